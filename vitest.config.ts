@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  define: { HOLDFAST_BUILD: '"test"', HOLDFAST_VERSION: '"0.0.0"' },
+  test: {
+    include: ["test/**/*.test.ts"],
+    setupFiles: ["test/support/environment.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    isolate: false,
+  },
+});
