@@ -1,0 +1,32 @@
+import type { Finding, Verdict } from "./finding.ts";
+import type { Report } from "./report.ts";
+
+export interface Diagram {
+  nodes: { id: string; label: string }[];
+  edges: { from: string; to: string; label?: string }[];
+}
+
+/** The few shapes in which every command describes its answer, and which every renderer can draw. */
+export type Block =
+  | { is: "heading"; text: string }
+  | { is: "text"; text: string }
+  | { is: "list"; items: string[] }
+  | { is: "table"; columns: string[]; rows: (string | number)[][] }
+  | { is: "chain"; title: string; steps: string[] }
+  | { is: "diagram"; diagram: Diagram }
+  | { is: "finding"; finding: Finding; note?: string }
+  | { is: "verdict"; verdict: Verdict; text: string };
+
+/** A report, and how to show it to a person. */
+export interface View<R extends Report = Report> {
+  report: R;
+  blocks: Block[];
+}
+
+export function uncheckedBlocks(report: Report): Block[] {
+  if (report.unchecked.length === 0) return [];
+  return [
+    { is: "heading", text: "Not checked" },
+    { is: "list", items: report.unchecked.map(({ what, why }) => `${what}: ${why}`) },
+  ];
+}

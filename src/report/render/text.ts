@@ -1,0 +1,89 @@
+import { styleText } from "node:util";
+import type { Block } from "../blocks.ts";
+import type { Evidence, Finding, Severity, Verdict } from "../finding.ts";
+
+type Style = "red" | "green" | "yellow" | "magenta" | "cyan" | "bold" | "dim";
+type Paint = (style: Style, text: string) => string;
+
+const COLOURS: Record<Severity | Verdict, Style> = {
+  error: "red",
+  block: "red",
+  review: "magenta",
+  warning: "yellow",
+  undecided: "yellow",
+  info: "cyan",
+  pass: "green",
+};
+const MARKS: Record<Evidence["role"], [string, Style]> = {
+  before: ["-", "red"],
+  after: ["+", "green"],
+  related: [" ", "cyan"],
+};
+
+/** Spells out control and direction characters, so that users' text cannot drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function renderText(blocks: readonly Block[], colour: boolean): string {
+  const paint: Paint = (style, text) =>
+    colour ? styleText(style, printable(text), { validateStream: false }) : printable(text);
+  const parts = blocks.map((block, index) => {
+    const follows = blocks[index - 1]?.is;
+    const tight = !follows || follows === "heading" || (follows === "chain" && block.is === "chain");
+    return (tight ? "" : "\n") + linesOf(block, paint).join("\n");
+  });
+  return `${parts.join("\n")}\n`;
+}
+
+function linesOf(block: Block, paint: Paint): string[] {
+  switch (block.is) {
+    case "heading":
+      return [paint("bold", block.text)];
+    case "text":
+      return [printable(block.text)];
+    case "list":
+      return block.items.map((item) => `  - ${printable(item)}`);
+    case "table":
+      return tableLines([block.columns, ...block.rows], paint);
+    case "chain":
+      return [`  ${printable(block.title)}`, `    ${paint("dim", block.steps.join(" → "))}`];
+    case "diagram": {
+      const labels = new Map(block.diagram.nodes.map((node) => [node.id, node.label]));
+      return block.diagram.edges.map(({ from, to, label }) =>
+        printable(`  ${labels.get(from)} → ${labels.get(to)}${label ? ` (${label})` : ""}`),
+      );
+    }
+    case "finding":
+      return findingLines(block.finding, block.note, paint);
+    case "verdict":
+      return [`${paint(COLOURS[block.verdict], block.verdict.toUpperCase())} ${printable(block.text)}`];
+  }
+}
+
+function tableLines(rows: (string | number)[][], paint: Paint): string[] {
+  const widths = rows[0]!.map((_, column) => rows.reduce((most, row) => Math.max(most, `${row[column]}`.length), 0));
+  return rows.map((row, index) => {
+    const line = `  ${row.map((cell, column) => `${cell}`.padEnd(widths[column]!)).join("  ")}`.trimEnd();
+    return index === 0 ? paint("dim", line) : printable(line);
+  });
+}
+
+function findingLines(finding: Finding, note: string | undefined, paint: Paint): string[] {
+  const { severity, code, file, line, id } = finding;
+  const evidence = finding.evidence.map((item) => {
+    const [mark, style] = MARKS[item.role];
+    const place = item.file === file ? `${item.line}` : `${item.file}:${item.line}`;
+    const remark = item.note ? paint("dim", `  (${item.note})`) : "";
+    return `    ${paint("dim", `${place.padStart(4)} │`)} ${paint(style, `${mark} ${item.text}`)}${remark}`;
+  });
+  return [
+    `${paint(COLOURS[severity], severity)} ${paint("bold", code)} ${printable(file)}:${line} ${paint("dim", `[${id}]`)}`,
+    `  ${printable(finding.message)}`,
+    ...evidence,
+    `  ${printable(note ?? `Fix: ${finding.fix}`)}`,
+  ];
+}
