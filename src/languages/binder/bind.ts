@@ -1,0 +1,111 @@
+/** Turns a lowered file into its facts. One binder serves every language. */
+import type { Node, Program } from "../code.ts";
+import {
+  type ExportFact,
+  type ExprId,
+  type FileFacts,
+  Manner,
+  Ref,
+  REFERENCE_KINDS,
+  type SymbolFact,
+  Trait,
+  UNKNOWN,
+} from "../facts.ts";
+import type { LookupRules } from "../language.ts";
+import type { Lines } from "../lines.ts";
+import { visit } from "./expressions.ts";
+import { Lazy } from "./scope.ts";
+import { type PendingReference, State } from "./state.ts";
+import type { Draft } from "./symbols.ts";
+
+export interface Bound {
+  facts: FileFacts;
+  /** The nodes that declare each symbol. */
+  declarations: Node[][];
+}
+
+const KIND_NUMBERS = new Map(REFERENCE_KINDS.map((kind, index) => [kind, index]));
+
+export function bind(program: Program, lines: Lines, rules: LookupRules): Bound {
+  const state = new State(rules);
+  for (const node of program.body) visit(state, node);
+  for (const work of state.deferred) work();
+  const { table } = state.describer;
+  const { drafts } = state.symbols;
+  const references = describeReferences(state, lines);
+  const exports = describeExports(state);
+  const symbols = drafts.map((draft) => symbolFact(state, draft, lines));
+  Object.assign(symbols[0]!, {
+    endLine: lines.at(Infinity),
+    traits: (program.open ? Trait.Open : 0) | (program.ownDefault ? Trait.Default : 0),
+  });
+  const stars = state.stars.map((specifier) => table.named("module", specifier));
+  const facts = { symbols, exprs: table.exprs, references, exports, stars, listed: program.listed };
+  return { facts, declarations: drafts.map((draft) => draft.nodes) };
+}
+
+/** A reference for every use of a name that is not a local. */
+function describeReferences(state: State, lines: Lines): number[] {
+  const rows: number[] = [];
+  for (const reference of state.references) {
+    const expr = describeReference(state, reference);
+    if (expr === undefined) continue;
+    if (!(reference.subject instanceof Lazy)) reference.subject.reference = rows.length / Ref.Width;
+    else if (reference.node) reference.node.reference = rows.length / Ref.Width;
+    rows.push(KIND_NUMBERS.get(reference.kind)!, reference.manner, lines.at(reference.at), reference.owner, expr);
+  }
+  return rows;
+}
+
+function describeReference({ describer }: State, reference: PendingReference): ExprId | undefined {
+  const { subject, space } = reference;
+  if (subject instanceof Lazy) return subject.get();
+  if (subject.kind === "load") return describer.table.named("module", subject.specifier);
+  if (subject.kind === "name") {
+    const binding = describer.bindingOf(subject, space);
+    if (binding) return describer.declaration(binding, space, subject.start);
+    reference.manner |= Manner.Undeclared;
+  }
+  return space === "type" ? describer.entity(subject) : describer.value(subject);
+}
+
+function describeExports(state: State): ExportFact[] {
+  const { describer, moduleScope, rules, symbols } = state;
+  const exports = state.exports.map(({ name, describe }): ExportFact => [name, describe("value"), describe("type")]);
+  for (const name of new Set([...moduleScope.table("value").keys(), ...moduleScope.table("type").keys()])) {
+    const [value, type] = [moduleScope.values!.get(name), moduleScope.types!.get(name)];
+    const drafts = [value, type].flatMap((binding) => symbols.drafts[binding?.symbol ?? -1] ?? []);
+    // `export { name }` has set the trait too, but under the name that it chose.
+    const traits = drafts
+      .flatMap((draft) => draft.nodes)
+      .reduce((all, node) => all | ("traits" in node ? node.traits : 0), 0);
+    const destructured = drafts.some((draft) => draft.nodes.length === 0 && draft.traits & Trait.Exported);
+    if (!rules.exportsEverything && !destructured && !(traits & Trait.Exported)) continue;
+    if (rules.exportsEverything && !name.startsWith("_")) for (const draft of drafts) draft.traits |= Trait.Exported;
+    const asValue = describer.declaration((value ?? type)!, "value", Infinity) ?? UNKNOWN;
+    const asType = type ? (describer.declaration(type, "type", Infinity) ?? UNKNOWN) : asValue;
+    exports.push([traits & Trait.Default ? "default" : name, asValue, asType]);
+  }
+  return exports;
+}
+
+function symbolFact({ describer }: State, draft: Draft, lines: Lines): SymbolFact {
+  const { name, kind, parent, traits, declared, overloads, values, nodes } = draft;
+  const all = (parts: Lazy[]): ExprId[] => parts.map((part) => part.get());
+  const type =
+    declared?.get() ??
+    (overloads ? describer.table.combine("overloads", all(overloads)) : describer.union(all(values)));
+  const last = kind === "variable" || kind === "interface" || kind === "namespace" ? nodes[0] : nodes.at(-1);
+  const fact: SymbolFact = {
+    name,
+    kind,
+    parent,
+    line: lines.at(draft.at),
+    endLine: lines.at(Math.max(draft.at, (last?.end ?? 0) - 1)),
+    traits,
+    type,
+  };
+  if (draft.bases) fact.bases = all(draft.bases);
+  if (draft.typeParams) fact.typeParams = all(draft.typeParams);
+  return fact;
+}
