@@ -1,0 +1,49 @@
+/** Results go to stdout or a file, and progress to stderr. */
+import { writeFileSync } from "node:fs";
+import type { Progress } from "../graph/fact-store.ts";
+import type { Workspace } from "../graph/workspace.ts";
+import type { View } from "../report/blocks.ts";
+import { HoldfastError } from "../report/error.ts";
+import { type Format, render } from "../report/render/index.ts";
+import type { OutputFlags, ProjectFlags } from "./flags.ts";
+
+const PROGRESS_AFTER_MS = 1000;
+const CLEAR_LINE = "\r\x1b[K";
+
+export function formatOf(flags: OutputFlags): string {
+  return flags.json ? "json" : (flags.format ?? "text");
+}
+
+export function write(text: string, { output }: OutputFlags): void {
+  if (output === undefined) return void process.stdout.write(text);
+  try {
+    writeFileSync(output, text);
+  } catch (error) {
+    throw new HoldfastError(
+      `${output} could not be written (${(error as NodeJS.ErrnoException).code}). Give -o another file.`,
+    );
+  }
+}
+
+export async function print(view: View, flags: OutputFlags): Promise<void> {
+  const colour = flags.output === undefined && process.stdout.isTTY && process.stdout.hasColors();
+  write(await render(view, formatOf(flags) as Format, { colour }), flags);
+}
+
+/** Opens the project that the flags name, with a progress line if reading it is slow. */
+export async function inProject<T>(flags: ProjectFlags, use: (workspace: Workspace) => Promise<T>): Promise<T> {
+  const { withWorkspace } = await import("../graph/workspace.ts");
+  let shown = false;
+  const progress: Progress = (done, total) => {
+    if (performance.now() < PROGRESS_AFTER_MS || !process.stderr.isTTY) return;
+    shown = true;
+    process.stderr.write(
+      `${CLEAR_LINE}${done < total ? `Reading ${done} of ${total} files` : `Linking ${total} files`}…`,
+    );
+  };
+  try {
+    return await withWorkspace({ ...flags, progress }, use);
+  } finally {
+    if (shown) process.stderr.write(CLEAR_LINE);
+  }
+}

@@ -1,0 +1,23 @@
+import { Command } from "commander";
+import { addGateCommands } from "./commands/gate.ts";
+import { addGraphCommands } from "./commands/graph.ts";
+
+const TASKS = `Holdfast is a deterministic gate for code changes.
+
+  holdfast demo                        See it catch a cheat
+  holdfast gate                        Judge your working tree against the main branch
+  holdfast gate --base HEAD~1          Judge the last commit too
+  holdfast query blast-radius total    See what a change to total() reaches
+`;
+
+/** Commands only declare their flags here. Each loads its code when it runs. */
+export function createProgram(): Command {
+  const program = new Command("holdfast")
+    .version(HOLDFAST_VERSION)
+    .addHelpText("before", TASKS)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  addGateCommands(program);
+  addGraphCommands(program);
+  return program;
+}

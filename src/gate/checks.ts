@@ -1,0 +1,10 @@
+import type { Change } from "../change/change.ts";
+import type { CheckResult } from "../report/check.ts";
+
+export type Check = (change: Change) => Promise<CheckResult>;
+
+/** The parts of the gate. Each loads its code only if it has something to check. */
+export const CHECKS = {
+  audit: async (change) =>
+    change.paths.length > 0 ? (await import("../audit/audit.ts")).audit(change) : { drafts: [] },
+} satisfies Record<string, Check>;

@@ -1,0 +1,3 @@
+export { CHECKS } from "./checks.ts";
+export { runGate } from "./gate.ts";
+export { fails } from "./verdict.ts";
