@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { addAuditCommands } from "./commands/audit.ts";
 import { addGateCommands } from "./commands/gate.ts";
 import { addGraphCommands } from "./commands/graph.ts";
 
@@ -18,6 +19,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   addGateCommands(program);
+  addAuditCommands(program);
   addGraphCommands(program);
   return program;
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CHECKS } from "../../gate/checks.ts";
-import { type GateFlags, type OutputFlags, withGateFlags, withOutputFlags } from "../flags.ts";
+import { type GateFlags, withGateFlags } from "../flags.ts";
 import { inProject, print } from "../output.ts";
 
 /** Runs one part of the gate, or all of them, and sets the exit code. */
@@ -16,10 +16,4 @@ export function addGateCommands(program: Command): void {
   withGateFlags(program.command("gate"))
     .description("judge a change by every check, in one verdict")
     .action((flags: GateFlags) => gate(flags));
-  withGateFlags(program.command("audit"))
-    .description("find edits made to pass a check rather than to work")
-    .action((flags: GateFlags) => gate(flags, "audit"));
-  withOutputFlags(program.command("demo"))
-    .description("show the gate catching a cheat in a small temporary repository")
-    .action(async (flags: OutputFlags) => print(await (await import("../../insights/demo/demo.ts")).demo(), flags));
 }
