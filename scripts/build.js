@@ -4,7 +4,10 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
-const GRAMMARS = ["@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm"];
+const GRAMMARS = [
+  "@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm",
+  "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm",
+];
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Names this build in the cache, so that no build reads another's facts. */

@@ -68,6 +68,8 @@ export const Trait = {
   Abstract: 1 << 22,
   /** A member of an object literal or an anonymous type, listed under the symbol around it. */
   Field: 1 << 23,
+  /** Test code, whatever its file: it is compiled only for tests. What is declared inside it has the trait too. */
+  Test: 1 << 24,
 } as const;
 
 /** Bits that qualify a reference. */

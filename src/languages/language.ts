@@ -20,6 +20,8 @@ export interface Language {
   /** Where any undeclared name passes for a global: a test for the names that some platform really has. */
   loadGlobals?(): Promise<(name: string) => boolean>;
   isTestFile(path: string): boolean;
+  /** Files with the same key are one module, so references among them form no cycle. By default each file is one. */
+  moduleOf?(path: string): string;
 }
 
 /** Lowers a file's text, or throws `UnreadableSource`. The path gives only the dialect. */
