@@ -260,8 +260,8 @@ export class Graph {
     if (resolution !== "dangling" || !owner) return edge;
     const mayGain = remember(this.gains, `${owner.number} ${name}`, () =>
       mayGainMember(owner, name, {
-        namesakes: this.symbolsNamed(name),
-        mentions: () => this.filesMentioning(name).flatMap((file) => this.linkedEdgesAt(file)),
+        symbolsNamed: (text) => this.symbolsNamed(text),
+        mentions: (text) => this.filesMentioning(text).flatMap((file) => this.linkedEdgesAt(file)),
         edgesIn: (path) => this.linkedEdgesAt(this.indexes().get(path)!),
       }),
     );

@@ -1,5 +1,6 @@
 /** Links one file: evaluates each of its references, and writes the rows of its table. */
 import { type Expr, type FileFacts, Manner, Ref, REFERENCE_KINDS, SYMBOL_KINDS, Trait } from "../languages/facts.ts";
+import { restsOnGuess } from "./linker/certainty.ts";
 import type { Linker } from "./linker/linker.ts";
 import type { Declaration, Module } from "./linker/module.ts";
 import { ownExport } from "./linker/modules.ts";
@@ -99,7 +100,9 @@ function classify(linker: Linker, value: Value, manner: number, expr: Expr, from
       const symbols = value.parts.filter((part) => part.is === "symbol");
       const own = symbols.find(({ declaration }) => declaration.module.file >= 0);
       if (!own) return UNBOUND;
-      return outcome(symbols.length > 1 ? "ambiguous" : "inferred", own.declaration);
+      if (symbols.some(({ declaration }) => declaration !== own.declaration))
+        return outcome("ambiguous", own.declaration);
+      return outcome(symbols.length < value.parts.length ? "inferred" : "resolved", own.declaration);
     }
     case "external":
       return outcome("external", undefined, value.path);
@@ -111,7 +114,8 @@ function classify(linker: Linker, value: Value, manner: number, expr: Expr, from
         manner & Manner.Write &&
         owner &&
         (owner.fact.traits & Trait.Implicit || owner.fact.kind === "module" || owner.fact.kind === "variable");
-      return creates ? UNBOUND : outcome("dangling", owner);
+      const doubtful = expr[0] === "member" && restsOnGuess(linker, from, expr[1]);
+      return creates || doubtful ? UNBOUND : outcome("dangling", owner);
     }
     case "held":
     case "folder":

@@ -110,7 +110,7 @@ export type Expr =
   | readonly [op: "member", of: ExprId, name: string, space: Space]
   | readonly [op: "call" | "new", callee: ExprId, args: Field[], typeArgs: ExprId[]]
   | readonly [op: "instance", of: ExprId, typeArgs: ExprId[]]
-  | readonly [op: Protocol | "class" | "guard" | "provided", of: ExprId]
+  | readonly [op: Protocol | "class" | "guard" | "guess" | "provided", of: ExprId]
   | readonly [op: "item", of: ExprId, key: string | number]
   | readonly [op: "union" | "all" | "tuple" | "overloads", parts: ExprId[]]
   | readonly [op: "function", params: ParameterFact[], returns: ExprId, typeParams: ExprId[], guards: ExprId]

@@ -36,6 +36,8 @@ export interface LookupRules {
   exportsEverything: boolean;
   /** Whether a caller can pass any parameter by its name, which makes the name part of the signature. */
   namedArguments: boolean;
+  /** Whether an enum's variants are plain numbers or strings, with no members of their own. */
+  plainEnums?: boolean;
   /** Whether a name that nothing declares may still exist when the program runs. */
   isAmbient(name: string): boolean;
   /** The prelude's types for literals and special functions. */

@@ -12,6 +12,7 @@ import {
   combine,
   external,
   type FunctionValue,
+  guess,
   substitute,
   type SymbolValue,
   UNKNOWN_VALUE,
@@ -135,7 +136,7 @@ function bindVariables(linker: Linker, func: FunctionValue, site: CallSite, vari
   for (const variable of variables) {
     if (variable.is !== "variable" || bindingOf(bindings, variable.key)) continue;
     const fallback = variable.fallback();
-    if (fallback.is !== "unknown") bindings.push([variable.key, substitute(fallback, func.bindings)]);
+    if (fallback.is !== "unknown") bindings.push([variable.key, guess(substitute(fallback, func.bindings))]);
   }
   return bindings;
 }
@@ -182,8 +183,10 @@ export function call(linker: Linker, value: Value, site: CallSite, depth: number
       callee.declaration.index === 0 ? ownExport(linker, callee.declaration.module, "=", "value") : undefined;
     return whole ? call(linker, whole, site, depth + 1) : UNKNOWN_VALUE;
   }
-  const func = chooseOverload(linker, signaturesOf(linker, callee, site.module, site.construct), site);
-  return func ? apply(linker, func, site) : UNKNOWN_VALUE;
+  const signatures = signaturesOf(linker, callee, site.module, site.construct);
+  const func = chooseOverload(linker, signatures, site);
+  const result = func ? apply(linker, func, site) : UNKNOWN_VALUE;
+  return signatures.length > 1 ? guess(result) : result;
 }
 
 /** The type that the callee declares for one argument of a call. */

@@ -3,7 +3,7 @@ import { resultOf, signaturesOf, throughProtocol } from "./calls.ts";
 import type { Linker } from "./linker.ts";
 import type { Module } from "./module.ts";
 import { contentOf, instanceOf, unfold } from "./types.ts";
-import { bindingOf, isNothing, SELF, type Value } from "./values.ts";
+import { bindingOf, guess, isNothing, SELF, type Value } from "./values.ts";
 
 const MAX_DEPTH = 4;
 /** What a callback or a literal is while the call's own type is being found. */
@@ -54,9 +54,11 @@ export function infer(
       if (declared.key === SELF || bindingOf(bindings, declared.key)) return;
       const value = contentOf(linker, argument());
       const vague = value.is === "primitive" && (VAGUE.has(value.name) || isNothing(value));
-      if (value.is !== "unknown" && !vague) bindings.push([declared.key, value]);
+      if (value.is !== "unknown" && !vague) bindings.push([declared.key, guess(value)]);
       return;
     }
+    case "guess":
+      return inner(declared.value, argument);
     case "class":
       return inner(declared.of, () => instanceOf(linker, argument(), []));
     case "union":
@@ -97,6 +99,7 @@ export function infer(
 }
 
 function mentionsVariable(type: Value): boolean {
+  if (type.is === "guess") return mentionsVariable(type.value);
   if (type.is === "instance") return type.bindings.some(([, argument]) => mentionsVariable(argument));
   return (
     type.is === "variable" ||

@@ -10,7 +10,7 @@ import { type Declaration, Module } from "./module.ts";
 import { globalValue, importedValue, moduleValue, preludeValue, providedBy, providerOf } from "./modules.ts";
 import { TrackedFiles } from "./project-files.ts";
 import { basesOf, classOf, instanceOf, ownInstance } from "./types.ts";
-import { combine, NO_BINDINGS, SELF, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { combine, guess, NO_BINDINGS, SELF, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 /** The files to link, and their facts, read on demand. */
 export interface LinkInput {
@@ -108,6 +108,8 @@ export class Linker {
         return itemOf(this, this.evaluate(module, expr[1]), expr[2], module);
       case "class":
         return classOf(this, this.evaluate(module, expr[1]));
+      case "guess":
+        return guess(this.evaluate(module, expr[1]));
       case "guard":
         return guardedType(this, this.evaluate(module, expr[1]), module);
       case "union":

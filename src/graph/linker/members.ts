@@ -45,16 +45,25 @@ function lookUp(query: Query, value: Value, receiver: Value | undefined, depth: 
     if (found) return found;
   }
   const inner = unfoldOnce(linker, value);
-  if (inner) return lookUp(query, inner, receiver ?? (value.is === "variable" ? value : undefined), depth + 1);
+  if (inner) {
+    const found = lookUp(query, inner, receiver ?? (value.is === "variable" ? value : undefined), depth + 1);
+    const mayHaveMore = value.is === "guess" || (value.is === "variable" && value.key !== SELF);
+    return found.is === "missing" && mayHaveMore && !query.from.language.rules.isUniversalMember(name)
+      ? UNKNOWN_VALUE
+      : found;
+  }
   switch (value.is) {
     case "instance":
+      // The members of such an enum are numbers or strings.
+      if (value.declaration.fact.kind === "enum" && value.declaration.module.language.rules.plainEnums)
+        return external(`:enum.${name}`);
       return substitute(inherited(query, value.declaration, false), [[SELF, receiver ?? value], ...value.bindings]);
     case "record":
       return fieldOf(query, value, depth);
     case "union":
       return anyOf(value.parts.map((part) => lookUp(query, part, receiver, depth + 1)));
     case "all":
-      return firstOf(value.parts, (part) => lookUp(query, part, receiver, depth + 1));
+      return firstOf(value.parts, (part) => lookUp(query, part, receiver ?? value, depth + 1));
     case "class":
       return lookUp(query, classOf(linker, unfold(linker, value.of)), receiver, depth + 1);
     case "external": {

@@ -28,7 +28,7 @@ export function typeOf(linker: Linker, declaration: Declaration, bindings: Bindi
 
 /** One step from a value towards its structure; nothing if it is there. */
 export function unfoldOnce(linker: Linker, value: Value): Value | undefined {
-  if (value.is === "held") return value.value;
+  if (value.is === "held" || value.is === "guess") return value.value;
   if (value.is === "variable") return value.bound();
   if (value.is === "symbol")
     return holdsValue(value.declaration) ? typeOf(linker, value.declaration, value.bindings) : undefined;
@@ -50,7 +50,7 @@ export function unfold(linker: Linker, value: Value): Value {
 /** What a variable holds, keeping type variables and aliases as they are. */
 export function contentOf(linker: Linker, value: Value): Value {
   let current = value;
-  for (let steps = 0; steps < MAX_UNFOLDING && (current.is === "held" || current.is === "symbol"); steps++) {
+  for (let steps = 0; steps < MAX_UNFOLDING && current.is !== "variable" && current.is !== "instance"; steps++) {
     const next = unfoldOnce(linker, current);
     if (!next) break;
     current = next;
@@ -106,6 +106,7 @@ export function instanceOf(linker: Linker, type: Value, typeArgs: readonly Value
     case "variable":
       return type;
     case "held":
+    case "guess":
       return instanceOf(linker, type.value, typeArgs, depth + 1);
     case "union":
     case "tuple":

@@ -61,6 +61,8 @@ export type Value =
   | { is: "folder"; path: string; module: Module }
   /** A value reached through something that is not a declaration, such as a dictionary's key. */
   | { is: "held"; value: Value }
+  /** A type that was worked out by rules of thumb. The real one may have more members. */
+  | { is: "guess"; value: Value }
   | { is: "union" | "all" | "tuple" | "overloads"; parts: readonly Value[] };
 
 export const UNKNOWN_VALUE: Value = { is: "unknown" };
@@ -83,16 +85,27 @@ export function symbolValue(declaration: Declaration, bindings: Bindings = NO_BI
   return { is: "symbol", declaration, bindings };
 }
 
+export function guess(value: Value): Value {
+  const hasMembers = value.is === "instance" || value.is === "record" || value.is === "union" || value.is === "all";
+  return hasMembers ? { is: "guess", value } : value;
+}
+
 export function isNothing(value: Value): boolean {
   return value.is === "primitive" && value.name === "none";
 }
 
-function same(a: Value, b: Value): boolean {
+function same(a: Value, b: Value, depth: number = 0): boolean {
   if (a === b) return true;
   if (a.is === "primitive") return b.is === "primitive" && a.name === b.name;
   if (a.is === "external") return b.is === "external" && a.path === b.path;
+  if (a.is === "guess") return b.is === "guess" && same(a.value, b.value, depth);
   if (a.is === "variable") return b.is === "variable" && a.key === b.key;
-  return (a.is === "symbol" || a.is === "instance") && b.is === a.is && a.declaration === b.declaration;
+  if ((a.is !== "symbol" && a.is !== "instance") || b.is !== a.is || a.declaration !== b.declaration) return false;
+  // `Box<A> | Box<B>` keeps both parts.
+  return (
+    depth > 1 ||
+    a.bindings.every(([key, bound]) => key === SELF || same(bound, bindingOf(b.bindings, key) ?? bound, depth + 1))
+  );
 }
 
 /** A union or intersection, flat and without repeats. `null` and its like add nothing. */
@@ -129,7 +142,8 @@ export function substitute(value: Value, bindings: Bindings, depth: number = 0):
     case "record":
       return depth > 1 ? value : { ...value, bindings: [...inner(value.bindings), ...bindings].slice(0, MAX_BINDINGS) };
     case "class": {
-      const of = substitute(value.of, bindings, depth);
+      const bound = substitute(value.of, bindings, depth);
+      const of = bound.is === "guess" ? bound.value : bound;
       return of.is === "instance"
         ? symbolValue(of.declaration)
         : of.is === "variable"
@@ -137,7 +151,8 @@ export function substitute(value: Value, bindings: Bindings, depth: number = 0):
           : UNKNOWN_VALUE;
     }
     case "held":
-      return { is: "held", value: substitute(value.value, bindings, depth) };
+    case "guess":
+      return { is: value.is, value: substitute(value.value, bindings, depth) };
     case "union":
     case "all":
       return combine(

@@ -1,6 +1,7 @@
 /** Declares the symbols of functions, types and variables, and walks inside them. */
 import type { Assign, Collection, Export, Func, Node, Parameter, TypeDeclaration, Variable } from "../code.ts";
 import { type ExprId, type ParameterFact, providerKey, type SymbolKind, Trait, UNKNOWN } from "../facts.ts";
+import { spelling } from "../walk.ts";
 import { expectedOf, visit, visitBody, visitDecorators, visitReferring } from "./expressions.ts";
 import { bindName, bindPattern } from "./patterns.ts";
 import { type Binding, Lazy, Scope } from "./scope.ts";
@@ -271,6 +272,8 @@ export function declareMembers(state: State, members: readonly Node[], container
         visitInitialiser(state, node, symbol, symbol.declared);
       });
     } else {
+      // A key such as `[Hook.MOUNTED]` gives a member whose name is not written.
+      if (node.kind === "member" && spelling(node.object) !== "Symbol") owner.traits |= Trait.Open;
       visit(state, node);
     }
   }

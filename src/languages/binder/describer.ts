@@ -51,14 +51,11 @@ export class Describer {
         return this.item(this.value(node.object), node.key);
       case "list":
       case "set":
-        return this.builtin(node.kind, [this.union(node.items.slice(0, MAX_ITEMS).map((item) => this.element(item)))]);
+        return this.builtin(node.kind, [this.sample(node, (item) => this.element(item))]);
       case "tuple":
         return table.add(["tuple", node.items.slice(0, MAX_ARGUMENTS).map((item) => this.value(item))]);
       case "map":
-        return this.builtin("map", [
-          UNKNOWN,
-          this.union(node.items.slice(0, MAX_ITEMS).map((item) => this.value(item))),
-        ]);
+        return this.builtin("map", [UNKNOWN, this.sample(node, (item) => this.value(item))]);
       case "object":
         return this.supplied.get(node)?.get() ?? this.record(node, -1);
       case "operation":
@@ -106,7 +103,7 @@ export class Describer {
       case "index":
         return this.item(this.type(node.object), node.key);
       case "if":
-        return this.union([this.type(node.whenTrue), this.type(node.whenFalse!)]);
+        return table.add(["guess", this.union([this.type(node.whenTrue), this.type(node.whenFalse!)])]);
       case "operation":
         return this.typeOperation(node);
       case "call":
@@ -177,7 +174,7 @@ export class Describer {
     const certain = binding.hints.findLast(({ start, end }) => start <= node.start && node.end <= end);
     const hints = binding.hints.slice(0, MAX_ITEMS).filter(({ start }) => start <= node.start);
     const parts = certain ? [certain.value.get(), value] : [value, ...hints.map((hint) => hint.value.get())];
-    return this.table.combine("all", parts);
+    return this.table.add(["guess", this.table.combine("all", parts)]);
   }
 
   /** The values that can reach a use: those since the last certain assignment or, in a closure, all. */
@@ -223,6 +220,12 @@ export class Describer {
     if (key.kind === "operation" && key.operator === "slice") return of;
     const fixed = key.kind === "literal" && (typeof key.value === "string" || typeof key.value === "number");
     return this.table.about(of, fixed ? ["item", of, key.value as string | number] : ["index", of]);
+  }
+
+  /** What a collection holds, going by its first items. More may be added to it later. */
+  private sample({ items }: Collection, describe: (item: Node) => ExprId): ExprId {
+    const held = this.union(items.slice(0, MAX_ITEMS).map(describe));
+    return this.table.about(held, ["guess", held]);
   }
 
   private element(item: Node): ExprId {

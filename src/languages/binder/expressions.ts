@@ -148,13 +148,23 @@ function visitOperation(state: State, node: Operation, expected: Lazy | undefine
     return visitType(state, operands[1]);
   }
   if (operator === "outer") {
-    for (const name of operands) if (name.kind === "literal") (state.scope.outer ??= new Set()).add(`${name.value}`);
+    for (const name of operands) if (name.kind === "literal") declareOuter(state, name, `${name.value}`);
     return;
   }
   if (operator === "yield" && operands[0]) state.frame.yielded.push(operands[0]);
   for (const operand of operands) visit(state, operand, operator === "||" || operator === "??" ? expected : undefined);
   if (operator === "assert") narrow(state, operands[0]!, { start: node.end, end: state.block.end }, true);
   if (operator === "&&") narrow(state, operands[0]!, { start: operands[0]!.end, end: node.end }, true);
+}
+
+/** A function may create a name of its module, unless the module or a function around it has that name. */
+function declareOuter(state: State, at: Node, name: string): void {
+  const { scope } = state;
+  (scope.outer ??= new Set()).add(name);
+  state.deferred.unshift(() => {
+    if (Scope.find(scope.parent ?? scope, name, "value")) return;
+    state.bind(name, at, "value", state.moduleScope).symbol = state.symbols.add(name, "variable", 0, at.start, 0).index;
+  });
 }
 
 function visitBranch(state: State, node: Branch, expected: Lazy | undefined): void {

@@ -87,7 +87,8 @@ export function bindName(state: State, node: Name, value: Lazy | undefined, plac
   }
   const home = declares && !(traits & Trait.Hoisted) ? scope : scope.home;
   const binding = (node.binding = state.bind(node.name, declares ?? node, "value", home));
-  if (binding.symbol < 0 && !binding.imported && home.kind !== "function" && home.kind !== "block") {
+  const isNew = binding.symbol < 0 || state.symbols.drafts[binding.symbol]!.kind === "namespace";
+  if (isNew && !binding.imported && home.kind !== "function" && home.kind !== "block") {
     const { symbols, owner } = state;
     const draft =
       home.kind === "class"

@@ -51,6 +51,8 @@ export class State {
     type: undefined,
     namesFields: false,
   };
+  /** The innermost conditional type, to which the variables that it infers belong. */
+  condition: Scope | undefined = undefined;
   /** The innermost block that runs from start to end. */
   block: Span = { start: 0, end: Number.MAX_SAFE_INTEGER };
 

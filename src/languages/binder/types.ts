@@ -23,9 +23,14 @@ export function visitType(state: State, node: Node | undefined, kind: ReferenceK
     case "type":
       return visitShape(state, node);
     case "type-parameter":
-      return void declareTypeParameters(state, [node]);
-    case "if":
-      return state.enter(new Scope("block", state.scope), state.owner, () => visitParts(state, node));
+      return state.enter(state.condition ?? state.scope, state.owner, () => declareTypeParameters(state, [node]));
+    case "if": {
+      const outer = state.condition;
+      state.condition = new Scope("block", state.scope);
+      state.enter(state.condition, state.owner, () => visitParts(state, node));
+      state.condition = outer;
+      return;
+    }
     case "operation":
       if (node.operator === "typeof") return visitReferring(state, node.operands[0]!, "uses-type", Manner.TypeOnly);
       return visitParts(state, node);

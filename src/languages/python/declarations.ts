@@ -18,6 +18,8 @@ const DECORATOR_TRAITS: [RegExp, number][] = [
   [/(^|\.)overload$/, Trait.Overload],
   [/(^|\.)abstractmethod$/, Trait.Abstract],
 ];
+/** Class decorators that add no members, other than special ones. */
+const PLAIN_DECORATOR = /(^|\.)(dataclass|define|frozen|s|final|total_ordering|runtime_checkable|unique)$/;
 const IMPLICIT_CLASS_METHODS = new Set(["__new__", "__init_subclass__", "__class_getitem__"]);
 
 export function lowerDefinition(lowering: Lowering, node: Syntax): Node {
@@ -35,6 +37,8 @@ export function lowerDefinition(lowering: Lowering, node: Syntax): Node {
   make.named(declaration, name, lowering.text(name));
   if (/^_(?!_.*__$)/.test(declaration.name)) declaration.traits |= Trait.Private;
   if (declaration.kind === "function") markInjected(lowering, declaration, decorators);
+  else if (!declaration.decorators.every((decorator) => PLAIN_DECORATOR.test(spelling(decorator))))
+    declaration.traits |= Trait.Open;
   return declaration;
 }
 
@@ -52,7 +56,7 @@ function lowerClass(lowering: Lowering, node: Syntax): TypeDeclaration {
   const type = make.type(node, "class", members, bases);
   const body = lowering.text(node);
   const dynamic =
-    /\bsetattr\((self|cls)\b|\b(self|cls)\.__dict__|def __getattr(ibute)?__/.test(body) ||
+    /\bsetattr\((self|cls)\b|\b(self|cls)\.__dict__|def __get(attr|attribute)?__/.test(body) ||
     bases.some((base) => base.kind === "pair");
   type.traits = Trait.Implicit | (dynamic ? Trait.Open : 0);
   return type;

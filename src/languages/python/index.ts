@@ -7,6 +7,7 @@ const PRELUDE_MODULES = new Set(
   "abc collections collections.abc contextlib contextvars copy itertools typing typing_extensions".split(" "),
 );
 const TEST_FILE = /(^|\/)(tests?|test_[^/]*|[\w-]+_tests?)\/|(^|\/)(test_[^/]*|[^/]*_tests?|tests?|conftest)\.pyi?$/;
+const CLASS_AND_PROPERTY_MEMBERS = new Set(["mro", "getter", "setter", "deleter", "fget", "fset"]);
 const isSpecial = (name: string): boolean => name.startsWith("__") && name.endsWith("__");
 
 export const python: Language = {
@@ -32,7 +33,7 @@ export const python: Language = {
       enter: ["__enter__"],
     },
     constructorName: "__init__",
-    isUniversalMember: isSpecial,
+    isUniversalMember: (name) => isSpecial(name) || CLASS_AND_PROPERTY_MEMBERS.has(name),
     isPreludeModule: (specifier) => PRELUDE_MODULES.has(specifier),
   },
   isTestFile: (path) => TEST_FILE.test(path),

@@ -48,6 +48,7 @@ export const typescript: Language = {
     oneNamespace: false,
     exportsEverything: false,
     namedArguments: false,
+    plainEnums: true,
     isAmbient: () => true,
     builtins: { list: "Array", set: "Set", map: "Map", promise: "Promise", generator: "Generator" },
     protocols: {
