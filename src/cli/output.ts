@@ -1,5 +1,6 @@
 /** Results go to stdout or a file, and progress to stderr. */
 import { writeFileSync } from "node:fs";
+import type { Project } from "../config/project.ts";
 import type { Progress } from "../graph/fact-store.ts";
 import type { Workspace } from "../graph/workspace.ts";
 import type { View } from "../report/blocks.ts";
@@ -9,6 +10,9 @@ import type { OutputFlags, ProjectFlags } from "./flags.ts";
 
 const PROGRESS_AFTER_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
+
+/** The project that each command's flags led to, for the formats that show more than the report holds. */
+const projects = new WeakMap<OutputFlags, Project>();
 
 export function formatOf(flags: OutputFlags): string {
   return flags.json ? "json" : (flags.format ?? "text");
@@ -25,9 +29,20 @@ export function write(text: string, { output }: OutputFlags): void {
   }
 }
 
+export function hasColour(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  if (NO_COLOR) return false;
+  return stream.isTTY ? stream.hasColors() : FORCE_COLOR !== undefined && !["0", "false"].includes(FORCE_COLOR);
+}
+
 export async function print(view: View, flags: OutputFlags): Promise<void> {
-  const colour = flags.output === undefined && process.stdout.isTTY && process.stdout.hasColors();
-  write(await render(view, formatOf(flags) as Format, { colour }), flags);
+  const format = formatOf(flags) as Format;
+  if (format === "text" || format === "json") {
+    const colour = flags.output === undefined && hasColour(process.stdout);
+    return write(await render(view, format, { colour }), flags);
+  }
+  const { present } = await import("../insights/presentation/presentation.ts");
+  write(await present(view, format, projects.get(flags)), flags);
 }
 
 /** Opens the project that the flags name, with a progress line if reading it is slow. */
@@ -42,7 +57,10 @@ export async function inProject<T>(flags: ProjectFlags, use: (workspace: Workspa
     );
   };
   try {
-    return await withWorkspace({ ...flags, progress }, use);
+    return await withWorkspace({ ...flags, progress }, (workspace) => {
+      projects.set(flags, workspace.project);
+      return use(workspace);
+    });
   } finally {
     if (shown) process.stderr.write(CLEAR_LINE);
   }

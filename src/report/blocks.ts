@@ -1,9 +1,12 @@
 import type { Finding, Verdict } from "./finding.ts";
 import type { Report } from "./report.ts";
 
+/** How a change bears on a part of a diagram. */
+export type Mark = "added" | "removed" | "changed";
+
 export interface Diagram {
-  nodes: { id: string; label: string }[];
-  edges: { from: string; to: string; label?: string }[];
+  nodes: { id: string; label: string; mark?: Mark }[];
+  edges: { from: string; to: string; label?: string; mark?: Mark }[];
 }
 
 /** The few shapes in which every command describes its answer, and which every renderer can draw. */
@@ -29,4 +32,12 @@ export function uncheckedBlocks(report: Report): Block[] {
     { is: "heading", text: "Not checked" },
     { is: "list", items: report.unchecked.map(({ what, why }) => `${what}: ${why}`) },
   ];
+}
+
+export type BlockOf<K extends Block["is"]> = Extract<Block, { is: K }>;
+
+/** The verdict and the other blocks, for formats that lead with it. */
+export function splitVerdict(blocks: readonly Block[]): [BlockOf<"verdict"> | undefined, Block[]] {
+  const verdict = blocks.findLast((block) => block.is === "verdict");
+  return [verdict, blocks.filter((block) => block !== verdict)];
 }

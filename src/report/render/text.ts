@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Block } from "../blocks.ts";
+import type { Block, Diagram } from "../blocks.ts";
 import type { Evidence, Finding, Severity, Verdict } from "../finding.ts";
 
 type Style = "red" | "green" | "yellow" | "magenta" | "cyan" | "bold" | "dim";
@@ -14,18 +14,23 @@ const COLOURS: Record<Severity | Verdict, Style> = {
   info: "cyan",
   pass: "green",
 };
-const MARKS: Record<Evidence["role"], [string, Style]> = {
-  before: ["-", "red"],
-  after: ["+", "green"],
-  related: [" ", "cyan"],
+const EVIDENCE: Record<Evidence["role"], { mark: string; style: Style }> = {
+  before: { mark: "-", style: "red" },
+  after: { mark: "+", style: "green" },
+  related: { mark: " ", style: "cyan" },
 };
 
 /** Spells out control and direction characters, so that users' text cannot drive a terminal. */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** The words on an arrow. They repeat its mark, so that nothing rests on colour. */
+export function captionOf({ label, mark }: Diagram["edges"][number]): string {
+  return [mark, label].filter(Boolean).join(": ");
 }
 
 export function renderText(blocks: readonly Block[], colour: boolean): string {
@@ -53,9 +58,10 @@ function linesOf(block: Block, paint: Paint): string[] {
       return [`  ${printable(block.title)}`, `    ${paint("dim", block.steps.join(" → "))}`];
     case "diagram": {
       const labels = new Map(block.diagram.nodes.map((node) => [node.id, node.label]));
-      return block.diagram.edges.map(({ from, to, label }) =>
-        printable(`  ${labels.get(from)} → ${labels.get(to)}${label ? ` (${label})` : ""}`),
-      );
+      return block.diagram.edges.map((edge) => {
+        const caption = captionOf(edge);
+        return printable(`  ${labels.get(edge.from)} → ${labels.get(edge.to)}${caption && ` (${caption})`}`);
+      });
     }
     case "finding":
       return findingLines(block.finding, block.note, paint);
@@ -72,13 +78,22 @@ function tableLines(rows: (string | number)[][], paint: Paint): string[] {
   });
 }
 
+/** A finding's evidence, with its places aligned. Only lines of other files name their file. */
+export function frameOf({ file, evidence }: Finding): (Evidence & { mark: string; place: string })[] {
+  const places = evidence.map((item) => (item.file === file ? `${item.line}` : `${item.file}:${item.line}`));
+  const width = places.reduce((most, place) => Math.max(most, place.length), 4);
+  return evidence.map((item, index) => ({
+    ...item,
+    mark: EVIDENCE[item.role].mark,
+    place: places[index]!.padStart(width),
+  }));
+}
+
 function findingLines(finding: Finding, note: string | undefined, paint: Paint): string[] {
   const { severity, code, file, line, id } = finding;
-  const evidence = finding.evidence.map((item) => {
-    const [mark, style] = MARKS[item.role];
-    const place = item.file === file ? `${item.line}` : `${item.file}:${item.line}`;
-    const remark = item.note ? paint("dim", `  (${item.note})`) : "";
-    return `    ${paint("dim", `${place.padStart(4)} │`)} ${paint(style, `${mark} ${item.text}`)}${remark}`;
+  const evidence = frameOf(finding).map(({ role, mark, place, text, note: remark }) => {
+    const source = paint(EVIDENCE[role].style, `${mark} ${text}`);
+    return `    ${paint("dim", `${place} │`)} ${source}${remark ? paint("dim", `  (${remark})`) : ""}`;
   });
   return [
     `${paint(COLOURS[severity], severity)} ${paint("bold", code)} ${printable(file)}:${line} ${paint("dim", `[${id}]`)}`,
