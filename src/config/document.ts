@@ -26,9 +26,16 @@ export function readValue<S extends v.GenericSchema>(document: Document, path: K
   const result = v.safeParse(schema, value);
   if (result.success) return result.output;
   // A mistyped key also leaves a required one missing, and the typo is the cause.
-  const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
-  const place = [...path, ...(issue.path ?? []).map(({ key }) => key as string | number)];
+  const outer = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
+  const [issue, place] = innermost(outer, path);
   throw errorAt(document, place, describe(issue, place));
+}
+
+/** Where a value may be a list, the fault is in one of its items. */
+function innermost(issue: v.BaseIssue<unknown>, path: KeyPath): [v.BaseIssue<unknown>, KeyPath] {
+  const place = [...path, ...(issue.path ?? []).map(({ key }) => key as string | number)];
+  const inner = issue.issues?.find((part) => part.path) ?? issue.issues?.[0];
+  return inner ? innermost(inner, place) : [issue, place];
 }
 
 /** An object with these keys and no others. */

@@ -1,10 +1,18 @@
 import picomatch from "picomatch";
 import * as v from "valibot";
 
+const MAX_GLOB_LENGTH = 1000;
+
 /** A test for project paths. A glob that matches a folder matches all that is in it. */
 export function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, "")).flatMap((glob) => [glob, `${glob}/**`]);
+  const patterns = globs.map(tidy).flatMap((glob) => [glob, `${glob}/**`]);
   return globs.length === 0 ? () => false : picomatch(patterns, { dot: true, strictBrackets: true, nonegate: true });
+}
+
+/** Routers name folders `(shop)`, which is no group. `.` is the whole project. */
+function tidy(glob: string): string {
+  const path = glob === "." || glob === "./" ? "**" : glob.replace(/^\.?\/|\/$/g, "");
+  return path.replace(/(?<=^|\/)\(([\w.-]+)\)/g, "\\($1\\)");
 }
 
 function compiles(glob: string): boolean {
@@ -18,5 +26,20 @@ function compiles(glob: string): boolean {
 
 export const Glob = v.pipe(
   v.string(),
+  v.nonEmpty("a glob must not be empty."),
+  v.maxLength(MAX_GLOB_LENGTH, `a glob has at most ${MAX_GLOB_LENGTH} characters.`),
+  v.check(
+    (glob) => !/^!(?!\()/.test(glob),
+    ({ received }) => `${received} starts with "!", and globs cannot be negated. In a rule, use "except".`,
+  ),
+  v.check(
+    (glob) => !/\w\\[\w*]/.test(glob),
+    ({ received }) => `${received} has a backslash. Separate folders with "/".`,
+  ),
   v.check(compiles, ({ received }) => `${received} is not a valid glob. Check its brackets.`),
 );
+
+/** Why a text is not a glob, if it is not. */
+export function globProblem(text: string): string | undefined {
+  return v.safeParse(Glob, text).issues?.[0].message;
+}

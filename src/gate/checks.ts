@@ -7,4 +7,8 @@ export type Check = (change: Change) => Promise<CheckResult>;
 export const CHECKS = {
   audit: async (change) =>
     change.paths.length > 0 ? (await import("../audit/audit.ts")).audit(change) : { drafts: [] },
+  rules: async (change) =>
+    change.after.config.document?.data.rule || change.before.config.document?.data.rule
+      ? (await import("../rules/rules.ts")).checkRules(change)
+      : { drafts: [] },
 } satisfies Record<string, Check>;

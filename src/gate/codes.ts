@@ -1,9 +1,19 @@
 import { AUDIT_CODES } from "../audit/codes.ts";
 import type { CodeInfo } from "../report/code.ts";
+import { RULE_CODES } from "../rules/codes.ts";
 
 /** Every finding code. */
 export const CODES: Readonly<Record<string, CodeInfo>> = {
   ...AUDIT_CODES,
+  ...RULE_CODES,
+  "rule/unmatched-glob": {
+    severity: "warning",
+    meaning:
+      "A glob in a rule matches nothing, so the rule is undecided. It is only a note where the verdict stands: the " +
+      "glob is an exception, or forbids a package that nothing imports.",
+    example: ['+from = "src/domian/**"'],
+    blindSpots: "A glob that matches some files, but not the ones that were meant.",
+  },
   "policy/loosened": {
     severity: "review",
     meaning:

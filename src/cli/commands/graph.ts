@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { DiffOptions } from "../../insights/diff/diff.ts";
 import type { Question } from "../../insights/query/query.ts";
 import { group, positiveInteger, type ProjectFlags, withProjectFlags } from "../flags.ts";
 import { formatOf, inProject, print, write } from "../output.ts";
@@ -8,6 +9,8 @@ const QUESTIONS: Record<Question, string> = {
   usages: "each reference to a symbol",
   deps: "what a symbol uses",
 };
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 async function showStatus(flags: ProjectFlags): Promise<void> {
   const { status } = await import("../../insights/status/status.ts");
@@ -53,4 +56,13 @@ export function addGraphCommands(program: Command): void {
   ])
     .description("print every symbol and reference")
     .action(exportAs);
+  withProjectFlags(group(program, "graph", "").command("diff"))
+    .description("show how the architecture differs between two revisions")
+    .option("--base <rev>", "the revision to compare with, exactly (default: the main branch)")
+    .option("--focus <glob>", "show only what touches this path, component or symbol; repeatable", collect)
+    .option("--collapse [depth]", "draw components, or folders of this depth, instead of files", positiveInteger)
+    .action(async (flags: ProjectFlags & DiffOptions) => {
+      const { graphDiff } = await import("../../insights/diff/diff.ts");
+      await print(await inProject(flags, (workspace) => graphDiff(workspace, flags)), flags);
+    });
 }

@@ -1,0 +1,20 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
+import { SETTINGS } from "../src/config/settings.ts";
+import { POLICY_TABLES } from "../src/gate/policy/policy.ts";
+import { KIND_NAMES, schemaOf } from "../src/rules/definition.ts";
+
+const open = (description: string): v.GenericSchema =>
+  v.optional(v.pipe(v.looseObject({}), v.description(description)));
+
+/** The JSON Schema of `holdfast.toml`. What only code can check, such as a glob's syntax, is left out. */
+export function configSchema(): object {
+  const config = v.strictObject({
+    ...SETTINGS,
+    ...POLICY_TABLES,
+    rule: v.optional(v.pipe(v.array(v.union(KIND_NAMES.map(schemaOf))), v.description("Architecture rules."))),
+    quality: open("The thresholds of the quality gate."),
+    test: open("How tests are run."),
+  });
+  return toJsonSchema(v.pipe(config, v.title("holdfast.toml")), { typeMode: "input", ignoreActions: ["check"] });
+}
