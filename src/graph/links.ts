@@ -1,5 +1,5 @@
 /** How files depend on other files and on packages. */
-import { Manner, Trait } from "../languages/facts.ts";
+import { Manner } from "../languages/facts.ts";
 import { fileNameOf, folderOf, isWithin } from "../languages/paths.ts";
 import { python } from "../languages/python/index.ts";
 import { languageOf } from "../languages/registry.ts";
@@ -29,6 +29,7 @@ export interface Link {
 
 const RESOLVED = resolutionNumber("resolved");
 const EXTERNAL = resolutionNumber("external");
+const IMPORTS = kindNumber("imports");
 const RE_EXPORTS = kindNumber("re-exports");
 const USES_FIXTURE = kindNumber("uses-fixture");
 const ERASES_IMPORTS = /\.[cm]?tsx?$/;
@@ -36,6 +37,18 @@ const ERASES_IMPORTS = /\.[cm]?tsx?$/;
 /** Whether code can name another file's declarations only by importing them. */
 function mustImport(path: string): boolean {
   return languageOf(path) === typescript || languageOf(path) === python;
+}
+
+/** Whether the row `at` is one of the names that the import in `row` takes. Exports of imported names come last. */
+function isNameOf(edges: Int32Array, row: number, at: number): boolean {
+  const code = edges[at + Row.Code]!;
+  if (kindOf(code) !== kindOf(edges[row + Row.Code]!) || mannerOf(code) & Manner.WholeModule) return false;
+  if (kindOf(code) !== RE_EXPORTS || edges[at + Row.Line] === edges[row + Row.Line]) return true;
+  for (let earlier = 0; earlier < row; earlier += Row.Width) {
+    const isSame = edges[earlier + Row.To] === edges[at + Row.To] && edges[earlier + Row.Name] === edges[at + Row.Name];
+    if (isSame && kindOf(edges[earlier + Row.Code]!) === IMPORTS) return false;
+  }
+  return true;
 }
 
 export class Links {
@@ -67,11 +80,13 @@ export class Links {
     return [...this.imports(path), ...this.uses(path), ...this.externalUses(path)];
   }
 
-  /** The module's name as the importer wrote it. */
-  specifierOf({ from, row, manner }: Link): string | undefined {
-    if (!(manner & Manner.WholeModule)) return undefined;
+  /** The module's name as the importer wrote it and, where an imported name may be a module too, each longer name. */
+  specifiersOf({ from, row, manner, names, isPackage }: Link): string[] {
+    if (!(manner & Manner.WholeModule)) return [];
     const file = this.rows.fileAt(from)!;
-    return this.rows.text(file, this.rows.tables[file]!.edges[row + Row.Name]!);
+    const textAt = (at: number): string => this.rows.text(file, this.rows.tables[file]!.edges[at + Row.Name]!);
+    const length = isPackage && languageOf(from) !== typescript ? names + 1 : 1;
+    return Array.from({ length }, (_, name) => textAt(row + name * Row.Width));
   }
 
   /** The links by which the barrel of `link` passes its target on. */
@@ -111,8 +126,9 @@ export class Links {
   /** For each symbol that a file uses, whether it does so when it runs. Decorators may read a class's types. */
   private usageIn(path: string): Map<number, boolean> {
     return remember(this.usage, path, () => {
-      const { edges, symbols } = this.rows.tables[this.rows.fileAt(path)!]!;
-      const decorated = symbols.some((cell, at) => at % Sym.Width === Sym.Traits && cell & Trait.Decorated);
+      const file = this.rows.fileAt(path)!;
+      const { edges } = this.rows.tables[file]!;
+      const decorated = this.rows.decoratorsIn(file).length > 0;
       const usage = new Map<number, boolean>();
       for (let row = 0; row < edges.length; row += Row.Width) {
         const [code, target] = [edges[row + Row.Code]!, edges[row + Row.To]!];
@@ -127,13 +143,12 @@ export class Links {
   }
 
   private passedOnBy(barrel: string): Map<string, Link | undefined> {
-    const passesOn = (link: Link): boolean =>
-      link.how === "import" && (link.reExports || languageOf(link.from)!.rules.exportsEverything);
+    const passesOn = ({ how, reExports, from }: Link): boolean =>
+      reExports || (how === "import" && languageOf(from)!.rules.exportsEverything);
     return shortestPaths(barrel, (path) => {
-      const links = this.imports(path);
-      // `import { a } from "./a"; export { a }` passes a name on in two statements.
-      const named = links.filter(({ how, reExports }) => how === "barrel" && reExports);
-      return [...links.filter(passesOn), ...named];
+      const links = this.imports(path).filter(passesOn);
+      // A name is shown to go through the next barrel, not to jump over it.
+      return links.filter(({ via }) => via === undefined || !links.some(({ to }) => to === via));
     });
   }
 
@@ -161,16 +176,18 @@ export class Links {
     for (let row = 0; row < edges.length; row += Row.Width) {
       const code = edges[row + Row.Code]!;
       if (!isImportCode(code)) continue;
-      if (!(mannerOf(code) & Manner.WholeModule)) {
-        const link = this.linkAt(file, row);
-        if (link) links.push(mustImport(path) ? { ...link, how: "barrel" } : link);
+      if (mannerOf(code) & Manner.WholeModule) {
+        let end = row + Row.Width;
+        while (end < edges.length && isNameOf(edges, row, end)) end += Row.Width;
+        this.addStatement(links, file, row, end);
+        row = end - Row.Width;
         continue;
       }
-      let end = row + Row.Width;
-      const isName = (next: number): boolean => kindOf(next) === kindOf(code) && !(mannerOf(next) & Manner.WholeModule);
-      while (end < edges.length && isName(edges[end + Row.Code]!)) end += Row.Width;
-      this.addStatement(links, file, row, end);
-      row = end - Row.Width;
+      const link = this.linkAt(file, row);
+      const imported = link && links.find(({ to }) => to === link.to);
+      // `import { a } from "./a"; export { a }` passes a name on in two statements.
+      if (imported) imported.reExports ||= link.reExports;
+      else if (link) links.push(link);
     }
     return links;
   }

@@ -2,11 +2,12 @@
 import { REFERENCE_KINDS, type ReferenceKind, SYMBOL_KINDS, type SymbolKind } from "../languages/facts.ts";
 import { remember } from "../report/collections.ts";
 import type { CodeSymbol, Graph } from "./graph.ts";
-import { type FileTable, kindOf, type Resolution, RESOLUTIONS, Sym, symbolStarts } from "./tables.ts";
+import { type FileTable, kindOf, type Resolution, RESOLUTIONS, Row, Sym, symbolStarts } from "./tables.ts";
 
 export const resolutionNumber = (resolution: Resolution): number => RESOLUTIONS.indexOf(resolution);
 export const kindNumber = (kind: ReferenceKind): number => REFERENCE_KINDS.indexOf(kind);
 
+const CALLS = kindNumber("calls");
 const IMPORTS = kindNumber("imports");
 const RE_EXPORTS = kindNumber("re-exports");
 
@@ -56,6 +57,18 @@ export class Rows {
 
   isFile(symbol: number): boolean {
     return this.starts[this.files[symbol]!] === symbol;
+  }
+
+  /** The calls that stand above the name of the symbol that makes them. */
+  decoratorsIn(file: number): { symbol: number; name: string }[] {
+    const { edges } = this.tables[file]!;
+    const found: { symbol: number; name: string }[] = [];
+    for (let row = 0; row < edges.length; row += Row.Width) {
+      const symbol = this.starts[file]! + edges[row + Row.From]!;
+      if (kindOf(edges[row + Row.Code]!) === CALLS && edges[row + Row.Line]! < this.cell(symbol, Sym.Line))
+        found.push({ symbol, name: this.text(file, edges[row + Row.Name]!) });
+    }
+    return found;
   }
 
   symbol(number: number): CodeSymbol {

@@ -16,7 +16,7 @@ export function violationDrafts(rule: Rule, raised: readonly Raised[], scene: Sc
   const shown = described.flatMap(({ places }) => places.slice(0, MAX_PLACES));
   scene.graph.snapshot.prefetch(new Set(shown.map(({ file }) => file)));
   const { name, reason } = rule.settings;
-  return described.map(({ violation, file = violation.file, line, symbol, message, places, fix }) => {
+  return described.map(({ violation, file = violation.file, line, symbol, members, message, places, fix }) => {
     const distinct = new Map(
       places.toReversed().map((place) => [`${place.role === "before"} ${place.file}:${place.line}`, place]),
     );
@@ -27,6 +27,7 @@ export function violationDrafts(rule: Rule, raised: readonly Raised[], scene: Sc
       file,
       line,
       ...(symbol && { symbol }),
+      ...(members && { members }),
       message: `${message} Breaks ${titleOf(rule)}${reason ? `: ${reason.replace(/\s+/g, " ").trim()}` : "."}`,
       evidence: places
         .filter((place) => kept.has(place))

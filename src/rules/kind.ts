@@ -19,6 +19,8 @@ export interface Description {
   line: number;
   symbol?: string;
   message: string;
+  /** All the files or folders of a cycle, as reports name them. */
+  members?: string[];
   places: Place[];
   fix: string;
 }

@@ -54,10 +54,9 @@ export class Matchers {
     const files = this.files(globs);
     const named = globs.filter((glob) => mayNamePackage(glob) && /^@|^[^/*]+$/.test(glob));
     return (link) => {
-      if (link.isPackage) return globs.length > 0 && this.packages(globs, link.from)(link.to);
-      if (files(link.to)) return true;
-      const specifier = named.length > 0 ? links.specifierOf(link) : undefined;
-      return specifier !== undefined && this.packages(named, link.from)(specifier);
+      if (link.isPackage ? globs.length > 0 && this.packages(globs, link.from)(link.to) : files(link.to)) return true;
+      const others = link.isPackage ? globs : named;
+      return others.length > 0 && links.specifiersOf(link).some(this.packages(others, link.from));
     };
   }
 

@@ -41,7 +41,7 @@ test.each([
   'import { B } from "./b";\nlet b: B;\nexport { B };',
   'import * as b from "./b";\nnew b.B();',
   'import "./b";\nimport type { B } from "./b";\nlet b: B;',
-  'import { B } from "./b";\n@injectable() class C { constructor(b: B) {} }',
+  'import { B } from "./b";\n@injectable()\nclass C { constructor(b: B) {} }',
   'export * from "./b";',
 ])("%s runs", async (line) => {
   expect((await checked(RULE, { "a.ts": `${line}\nexport const a = 1;`, "b.ts": B })).verdict).toBe("block");

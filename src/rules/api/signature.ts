@@ -35,7 +35,8 @@ const sure = (how: string): Narrowing => ({ how, certain: true });
 const nameOf = ({ target }: Parameter): string => (target.kind === "name" ? spelling(target) : "{…}");
 const isRest = ({ traits }: Parameter): boolean => (traits & Trait.Rest) !== 0;
 const isByKeyword = ({ traits }: Parameter): boolean => (traits & Trait.Keywords) !== 0;
-const isRequired = ({ traits, fallback }: Parameter): boolean => !fallback && !(traits & (Trait.Optional | Trait.Rest));
+export const isRequired = ({ traits, fallback }: Parameter): boolean =>
+  !fallback && !(traits & (Trait.Optional | Trait.Rest));
 
 function worst(narrowings: readonly (Narrowing | undefined)[]): Narrowing | undefined {
   return narrowings.find((narrowing) => narrowing?.certain) ?? narrowings.find(Boolean);

@@ -57,13 +57,15 @@ function describe(scene: Scene, tangle: Bundle[], level: string, isNew: (part: n
     tangle[0]!;
   const cycle = cycleThrough(tangle, first);
   const nameOf = (unit: string): string => scene.project.relative(unit) || ".";
-  const size = count(new Set(tangle.map(({ from }) => from)).size, level === "module" ? "folder" : "module");
+  const members = [...new Set(tangle.map(({ from }) => nameOf(from)))].sort();
+  const size = count(members.length, level === "module" ? "folder" : "module");
   const chain = [first.from, ...cycle.map(({ to }) => to)].map(nameOf).join(" → ");
   const edges = cut.arcs.map(({ from, to }) => `${nameOf(from)} → ${nameOf(to)}`).join(", ");
   const claim = grew ? "" : cut.fewest ? ", the fewest possible" : ", the fewest found";
   return {
     file: first.links[0]!.from,
     line: first.links[0]!.line,
+    members,
     message: `${grew ? "The change adds to a cycle" : "There is an import cycle"} among ${size}: ${chain}.`,
     places: [...new Set([...cycle, ...cut.arcs])].flatMap((bundle) =>
       placesOf(scene, bundle, cut.arcs.includes(bundle)),

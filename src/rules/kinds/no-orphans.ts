@@ -10,6 +10,7 @@ import { isTestCode, isTopLevel, productionFiles, subjectsIn } from "../subjects
 
 /** Names that a language's own runtime calls. */
 const CALLED_BY_RUNTIME = /^(constructor|__\w+__|_)$/;
+const PLAIN_DECORATOR = /^(|abc|contextlib|dataclasses|enum|functools|typing):/;
 const STARTS_PROGRAM = /^(main|init) .*\.(go|rs|java)$/;
 
 export const noOrphans = defineKind({
@@ -19,9 +20,13 @@ export const noOrphans = defineKind({
     const [isRoot, isRootName] = [scene.matchers.files(rule.roots), scene.matchers.names(rule.roots)];
     const open = handedOutWhole(scene, isRoot);
     const files = productionFiles(scene, (path) => inScope(path) && !isRoot(path) && !/\.(d\.[cm]?ts|pyi)$/.test(path));
+    const registered = new Set(files.flatMap((path) => registeredIn(scene, path)));
     const subjects = subjectsIn(scene, files, rule.only, isTopLevel).filter(
       (symbol) =>
-        !isUsedUnseen(symbol) && !isRootName(symbol.name) && !(symbol.traits & Trait.Exported && open.has(symbol.file)),
+        !isUsedUnseen(symbol) &&
+        !registered.has(symbol.number) &&
+        !isRootName(symbol.name) &&
+        !(symbol.traits & Trait.Exported && open.has(symbol.file)),
     );
     const outcome = checkAbsence(scene, subjects, { files: () => true, traits: 0, imports: true }, (symbol) =>
       violationAt(symbol, () => ({
@@ -33,15 +38,22 @@ export const noOrphans = defineKind({
   },
 });
 
-/** A decorator may register what it decorates, and a component's template may use what its script declares. */
+/** A test runner finds its fixtures by name, and a component's template may use what its script declares. */
 function isUsedUnseen(symbol: CodeSymbol): boolean {
   const { name, file, traits, index } = symbol;
-  if (isTestCode(symbol) || traits & (Trait.Decorated | Trait.Provider)) return true;
+  if (isTestCode(symbol) || traits & Trait.Provider) return true;
   return (
     CALLED_BY_RUNTIME.test(name) ||
     STARTS_PROGRAM.test(`${name} ${file}`) ||
     (index > 0 && /\.(vue|svelte|astro)$/.test(file))
   );
+}
+
+/** A decorator may hand what it decorates to a framework, unless it is one of the language's own. */
+function registeredIn({ links: { rows } }: Scene, path: string): number[] {
+  return rows
+    .decoratorsIn(rows.fileAt(path)!)
+    .flatMap(({ symbol, name }) => (PLAIN_DECORATOR.test(name) ? [] : symbol));
 }
 
 /** The files whose exports all count as used: a root passes them on, or some code loads the module as a value. */

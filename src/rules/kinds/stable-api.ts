@@ -1,4 +1,5 @@
 import type { Change } from "../../change/change.ts";
+import { functionOf } from "../../change/shape.ts";
 import { moduleOf } from "../../graph/cycles.ts";
 import { shortestPaths } from "../../graph/digraph.ts";
 import { allMembers } from "../../graph/family.ts";
@@ -7,7 +8,7 @@ import { Trait } from "../../languages/facts.ts";
 import { isTestFile } from "../../languages/registry.ts";
 import { groupBy } from "../../report/collections.ts";
 import { type Exports, exportsOf } from "../api/exports.ts";
-import { SignatureComparison } from "../api/signature.ts";
+import { isRequired, SignatureComparison } from "../api/signature.ts";
 import { scope } from "../fields.ts";
 import { defineKind, type Doubt, type Violation } from "../kind.ts";
 import { lossOf } from "../loss.ts";
@@ -87,6 +88,7 @@ class Review {
     }
     if (!HAS_MEMBERS.has(before.kind)) return;
     const members = new Map(publicMembers(head, after).map((member) => [member.name, member]));
+    await this.compareConstructors(before, after, title);
     for (const member of publicMembers(base, before)) {
       const [successor, name] = [members.get(member.name), `${title}.${member.name}`];
       if (successor) await this.compareSymbols(member, successor, name);
@@ -96,6 +98,24 @@ class Review {
       )
         this.report(member, after, name, "was removed from the API");
     }
+  }
+
+  /** A class without a constructor takes no arguments, unless it extends one that cannot be seen. */
+  private async compareConstructors(before: CodeSymbol, after: CodeSymbol, title: string): Promise<void> {
+    const { base, head } = this.change;
+    const { constructorName } = head.languageOf(after.file)!.rules;
+    const constructorOf = (graph: Graph, type: CodeSymbol): CodeSymbol | undefined =>
+      allMembers(graph, type).find(({ name }) => name === constructorName);
+    const [old, current] = [constructorOf(base, before), constructorOf(head, after)];
+    const [graph, only] = old ? [base, old] : [head, current];
+    const isDerived = [...base.edgesFrom(before), ...head.edgesFrom(after)].some(
+      ({ kind, to }) => kind === "extends" && !to,
+    );
+    if (!only || (old && current) || isDerived || head.edgesFrom(after).some(({ line }) => line < after.line)) return;
+    await graph.prepare([only.file]);
+    const params = functionOf(graph, only)?.params.filter(({ traits }) => !(traits & Trait.Receiver)) ?? [];
+    if (old && params.length > 0) this.report(before, after, title, "no longer takes arguments");
+    if (!old && params.some(isRequired)) this.report(before, only, title, "now requires an argument");
   }
 
   private report(
