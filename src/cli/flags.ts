@@ -28,11 +28,14 @@ export function withOutputFlags(command: Command, formats: readonly string[] = F
     .option("-o, --output <file>", "write the result to a file");
 }
 
-export function withProjectFlags(command: Command, formats?: readonly string[]): Command {
-  command
+export function withPlaceFlags(command: Command): Command {
+  return command
     .option("--project <path>", "the project's folder (default: the nearest with a holdfast.toml, else the git root)")
-    .option("--head <rev>", "a revision, staged or worktree (default: worktree)")
     .option("--no-cache", "neither read nor write the cache");
+}
+
+export function withProjectFlags(command: Command, formats?: readonly string[]): Command {
+  withPlaceFlags(command).option("--head <rev>", "a revision, staged or worktree (default: worktree)");
   return withOutputFlags(command, formats);
 }
 

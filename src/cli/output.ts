@@ -35,14 +35,18 @@ export function hasColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY ? stream.hasColors() : FORCE_COLOR !== undefined && !["0", "false"].includes(FORCE_COLOR);
 }
 
-export async function print(view: View, flags: OutputFlags): Promise<void> {
+export function print(view: View, flags: OutputFlags): Promise<void> {
+  return printFor(projects.get(flags), view, flags);
+}
+
+export async function printFor(project: Project | undefined, view: View, flags: Partial<ProjectFlags>): Promise<void> {
   const format = formatOf(flags) as Format;
   if (format === "text" || format === "json") {
     const colour = flags.output === undefined && hasColour(process.stdout);
     return write(await render(view, format, { colour }), flags);
   }
   const { present } = await import("../insights/presentation/presentation.ts");
-  write(await present(view, format, projects.get(flags)), flags);
+  write(await present(view, format, project, flags.cache), flags);
 }
 
 /** Opens the project that the flags name, with a progress line if reading it is slow. */

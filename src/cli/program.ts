@@ -2,10 +2,12 @@ import { Command } from "commander";
 import { addAuditCommands } from "./commands/audit.ts";
 import { addGateCommands } from "./commands/gate.ts";
 import { addGraphCommands } from "./commands/graph.ts";
+import { addSetupCommands } from "./commands/setup.ts";
 
 const TASKS = `Holdfast is a deterministic gate for code changes.
 
   holdfast demo                        See it catch a cheat
+  holdfast init                        Have agents and git ask the gate by themselves
   holdfast gate                        Judge your working tree against the main branch
   holdfast gate --base HEAD~1          Judge the last commit too
   holdfast query blast-radius total    See what a change to total() reaches
@@ -20,6 +22,7 @@ export function createProgram(): Command {
     .exitOverride();
   addGateCommands(program);
   addAuditCommands(program);
+  addSetupCommands(program);
   addGraphCommands(program);
   return program;
 }
