@@ -8,6 +8,9 @@ import { partsOf, spelling } from "../languages/walk.ts";
 /** A word of code. A name that is bound keeps its declaration, so that it can be followed through a rename. */
 export type Token = string | CodeSymbol;
 
+/** Gives the node to spell in place of another, or nothing to leave it out. */
+export type Rewrite = (node: Node) => Node | undefined;
+
 export interface Shape {
   signature: Token[];
   body: Token[];
@@ -24,14 +27,14 @@ export class Speller {
   constructor(
     private readonly graph: Graph,
     private readonly path: string,
-    /** Declarations that are symbols of their own, and so are left out. */
-    private readonly apart: ReadonlySet<Node> = new Set(),
+    private readonly rewrite: Rewrite = (node) => node,
   ) {}
 
   spell(nodes: readonly (Node | undefined)[], tokens: Token[] = []): Token[] {
-    for (const node of nodes) {
-      if (!node) tokens.push("-");
-      else if (!this.apart.has(node)) {
+    for (const written of nodes) {
+      const node = written && this.rewrite(written);
+      if (!written) tokens.push("-");
+      else if (node) {
         tokens.push(this.wordFor(node));
         const parts = partsOf(node);
         if (parts.length > 0) this.spell(parts, tokens).push(")");
@@ -115,7 +118,8 @@ export function shapeOf(graph: Graph, symbol: CodeSymbol, whole: boolean = false
     whole || !HOLDS_MEMBERS.has(symbol.kind)
       ? []
       : graph.symbolsIn(symbol.file).filter((other) => other.parent === symbol && !(other.traits & Trait.Local));
-  const speller = new Speller(graph, symbol.file, new Set(members.flatMap((member) => declarationsOf(graph, member))));
+  const apart = new Set(members.flatMap((member) => declarationsOf(graph, member)));
+  const speller = new Speller(graph, symbol.file, (node) => (apart.has(node) ? undefined : node));
   const shape: Shape = { signature: [], body: [] };
   const nodes = declarationsOf(graph, symbol);
   if (symbol.index === 0) {

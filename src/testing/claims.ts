@@ -1,7 +1,19 @@
 /** Splits what an assertion says into its smallest claims, whichever framework or operator said it. */
 import { itemsOf } from "./terms/built-ins.ts";
 import { asWritten, memberOf } from "./terms/operate.ts";
-import { Has, hashOf, isConstant, isOperation, list, literal, NOTHING, numberOf, opaque, type Term, textOf } from "./terms/term.ts";
+import {
+  Has,
+  hashOf,
+  isConstant,
+  isOperation,
+  list,
+  literal,
+  NOTHING,
+  numberOf,
+  opaque,
+  type Term,
+  textOf,
+} from "./terms/term.ts";
 
 export type Relation =
   | "equals"
@@ -36,7 +48,12 @@ export interface Claim {
 }
 
 const DIRECT = new Set(["members", "contains", "starts", "ends", "has"]);
-const BOUNDS: Record<string, [Relation, number]> = { ">": ["at least", -1], ">=": ["at least", 0], "<": ["at most", -1], "<=": ["at most", 0] };
+const BOUNDS: Record<string, [Relation, number]> = {
+  ">": ["at least", -1],
+  ">=": ["at least", 0],
+  "<": ["at most", -1],
+  "<=": ["at most", 0],
+};
 const OPPOSITE: Record<string, string> = { ">": "<=", ">=": "<", "<": ">=", "<=": ">" };
 const MIRRORED: Record<string, string> = { ">": "<", ">=": "<=", "<": ">", "<=": ">=" };
 const CONDITIONS = new Set(["!", "truthy", "&&", "==", "instanceof", "matches", ...DIRECT, ...Object.keys(BOUNDS)]);
@@ -49,7 +66,13 @@ export function claimsOf(predicate: Term): Claim[] {
   return cache.get(predicate)!;
 }
 
-export function claim(subject: Term, relation: Relation, expected: Term = NOTHING, negated: boolean = false, slack: number = 0): Claim {
+export function claim(
+  subject: Term,
+  relation: Relation,
+  expected: Term = NOTHING,
+  negated: boolean = false,
+  slack: number = 0,
+): Claim {
   const written = asWritten(expected);
   const check = hashOf(`${relation} ${negated} ${slack}`, [written]);
   return { subject, relation, negated, expected: written, slack, check, key: hashOf("", [subject, { key: check }]) };
@@ -64,7 +87,8 @@ function split(term: Term, negated: boolean): Claim[] {
   if (operator === "subset" && !negated) return deepEquality(left, asWritten(right), false);
   if (operator === "instanceof") return [claim(left, "type", typeNamed(right), negated)];
   if (operator === "matches") return [pattern(left, right, negated)];
-  if (operator === "contains" && isConstant(asWritten(left)) && !isConstant(right)) return [claim(right, "one of", left, negated)];
+  if (operator === "contains" && isConstant(asWritten(left)) && !isConstant(right))
+    return [claim(right, "one of", left, negated)];
   if (DIRECT.has(operator)) return [claim(left, operator as Relation, right, negated)];
   if (BOUNDS[operator]) return bound(negated ? OPPOSITE[operator]! : operator, left, right);
   if (operator === "completes" && !negated) return [claim(left, "completes")];
@@ -79,9 +103,12 @@ function interest(term: Term): number {
 }
 
 function equality(left: Term, right: Term, negated: boolean): Claim[] {
-  const [subject, expected] = interest(right) > interest(left) && !(left.has & Has.Touched) ? [right, asWritten(left)] : [left, asWritten(right)];
-  if (typeof expected.value === "boolean" && subject.kind === "operation" && CONDITIONS.has(subject.name)) return split(subject, negated === expected.value);
-  if (isOperation(subject, "typeof") || isOperation(subject, "class of")) return [claim(subject.parts[0]!, "type", typeNamed(expected), negated)];
+  const [subject, expected] =
+    interest(right) > interest(left) && !(left.has & Has.Touched) ? [right, asWritten(left)] : [left, asWritten(right)];
+  if (typeof expected.value === "boolean" && subject.kind === "operation" && CONDITIONS.has(subject.name))
+    return split(subject, negated === expected.value);
+  if (isOperation(subject, "typeof") || isOperation(subject, "class of"))
+    return [claim(subject.parts[0]!, "type", typeNamed(expected), negated)];
   if (isOperation(expected, "matcher")) return matched(subject, expected, negated);
   if (negated && expected.value === 0 && subject.name === "length") return bound(">", subject, expected);
   return negated ? [claim(subject, "equals", expected, true)] : deepEquality(subject, expected, true);
@@ -108,8 +135,16 @@ function matched(subject: Term, matcher: Term, negated: boolean): Claim[] {
       return [claim(subject, "equals", NOTHING, !negated)];
     case "near": {
       const expected = asWritten(operand);
-      const parts = expected.kind === "list" ? expected.parts.map((part, index) => [`${index}`, part] as const) : expected.kind === "record" ? expected.parts.map(({ name, parts: [value] }) => [name, value!] as const) : undefined;
-      if (parts) return parts.flatMap(([name, part]) => matched(memberOf(subject, name), opaque("matcher", kind!, part, tolerance!), negated));
+      const parts =
+        expected.kind === "list"
+          ? expected.parts.map((part, index) => [`${index}`, part] as const)
+          : expected.kind === "record"
+            ? expected.parts.map(({ name, parts: [value] }) => [name, value!] as const)
+            : undefined;
+      if (parts)
+        return parts.flatMap(([name, part]) =>
+          matched(memberOf(subject, name), opaque("matcher", kind!, part, tolerance!), negated),
+        );
       return [claim(subject, "near", expected, negated, toleranceOf(tolerance!, expected))];
     }
     case "contains each":
@@ -135,7 +170,11 @@ function bound(operator: string, left: Term, right: Term): Claim[] {
   }
   // A count above zero is a count of at least one.
   const whole = left.name === "length" && slack < 0 && numberOf(right) !== undefined;
-  return [whole ? claim(left, relation, literal(numberOf(right)! + (relation === "at least" ? 1 : -1))) : claim(left, relation, right, false, slack)];
+  return [
+    whole
+      ? claim(left, relation, literal(numberOf(right)! + (relation === "at least" ? 1 : -1)))
+      : claim(left, relation, right, false, slack),
+  ];
 }
 
 /** A pattern without special characters is a plain search. */
@@ -143,12 +182,22 @@ function pattern(subject: Term, written: Term, negated: boolean): Claim {
   const [source, flags] = isOperation(written, "regex") ? written.parts : [written];
   if (isOperation(source, "verbatim")) return claim(subject, "contains", source!.parts[0], negated);
   const [, start, body, end] = /^(\^?)((?:[^\\^$.*+?()[\]{}|]|\\[^\w])*)(\$?)$/.exec(textOf(source) ?? "(") ?? [];
-  if (body === undefined || /[im]/.test(textOf(flags) ?? "")) return claim(subject, "matches", list([source!, flags ?? literal("")]), negated);
-  return claim(subject, start && end ? "equals" : start ? "starts" : end ? "ends" : "contains", literal(body.replace(/\\(.)/g, "$1")), negated);
+  if (body === undefined || /[im]/.test(textOf(flags) ?? ""))
+    return claim(subject, "matches", list([source!, flags ?? literal("")]), negated);
+  return claim(
+    subject,
+    start && end ? "equals" : start ? "starts" : end ? "ends" : "contains",
+    literal(body.replace(/\\(.)/g, "$1")),
+    negated,
+  );
 }
 
 /** `"string"`, `String` and `str` are one type. */
 function typeNamed(type: Term): Term {
-  const name = textOf(type) ?? /^:(String|Number|Boolean|Array|Function|Object|str|list|bool)$/.exec(type.kind === "external" ? type.name : "")?.[1];
+  const name =
+    textOf(type) ??
+    /^:(String|Number|Boolean|Array|Function|Object|str|list|bool)$/.exec(
+      type.kind === "external" ? type.name : "",
+    )?.[1];
   return name === undefined ? type : literal(TYPE_NAMES[name] ?? name.toLowerCase());
 }

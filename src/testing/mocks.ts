@@ -5,7 +5,9 @@ import { spineOf, type Term } from "./terms/term.ts";
 
 /** The mock that replaces the call whose result a predicate checks. A mock further in is a collaborator. */
 export function mockBehind(predicate: Term, mocks: readonly Mock[]): Mock | undefined {
-  const callees = claimsOf(predicate).map(({ subject }) => spineOf(subject).find((part, index, spine) => part.symbol && spine[index - 1]?.kind === "call"));
+  const callees = claimsOf(predicate).map(({ subject }) =>
+    spineOf(subject).find((part, index, spine) => part.symbol && spine[index - 1]?.kind === "call"),
+  );
   return mocks.find((mock) => callees.every((callee) => callee && replaces(mock, callee, callee.symbol!)));
 }
 
@@ -20,6 +22,7 @@ function replaces({ name, owner, moduleName }: Mock, callee: Term, symbol: CodeS
     return dotted.endsWith(`.${name}`) && moduleName.split(".").every((part) => dotted.includes(`.${part}.`));
   }
   if (module) return name === outermost.name && (module.file === symbol.file || callee.kind === "symbol");
-  const onClass = spineOf(owner!).some((part) => part.symbol === symbol.parent && part.kind === "symbol") && owner!.kind !== "call";
+  const onClass =
+    spineOf(owner!).some((part) => part.symbol === symbol.parent && part.kind === "symbol") && owner!.kind !== "call";
   return name === symbol.name && (onClass || callee.parts[0]?.key === owner!.key);
 }

@@ -24,7 +24,8 @@ export class Suite {
   async prepare(paths: Iterable<string>): Promise<void> {
     const needed = new Set([...paths].filter((path) => !this.tests.has(path)));
     for (const path of needed) {
-      for (const { to } of this.graph.edgesIn(path)) if (to && !needed.has(to.file) && isTestSymbol(to)) needed.add(to.file);
+      for (const { to } of this.graph.edgesIn(path))
+        if (to && !needed.has(to.file) && isTestSymbol(to)) needed.add(to.file);
     }
     await this.graph.prepare([...needed]);
   }
@@ -59,6 +60,8 @@ export class Suite {
 
 /** In a test that checks values, an expected type error is only a way to pass a bad argument. */
 function withoutIncidentalTypeErrors(test: TestCase): TestCase {
-  const checksValues = test.assertions.some(({ matcher }) => matcher !== TYPE_ERROR && !/^(Expect$|to\w*Type)/.test(matcher));
+  const checksValues = test.assertions.some(
+    ({ matcher }) => matcher !== TYPE_ERROR && !/^(Expect$|to\w*Type)/.test(matcher),
+  );
   return checksValues ? { ...test, assertions: test.assertions.filter(({ matcher }) => matcher !== TYPE_ERROR) } : test;
 }

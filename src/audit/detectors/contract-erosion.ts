@@ -5,10 +5,11 @@ import { Manner } from "../../languages/facts.ts";
 import { append } from "../../report/collections.ts";
 import type { Draft } from "../../report/finding.ts";
 import { count } from "../../report/words.ts";
+import type { AuditContext } from "../context.ts";
 
 const MAX_SHOWN = 10;
 
-export async function contractErosion(change: Change): Promise<Draft[]> {
+export async function contractErosion({ change }: AuditContext): Promise<Draft[]> {
   const broken = new Map<CodeSymbol, Edge[]>();
   const changed = new Set(change.sources);
   for (const path of change.head.relinked ?? change.head.files()) {

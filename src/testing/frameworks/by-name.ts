@@ -9,7 +9,8 @@ const ASSERTS = /^_?(assert|expect(?!ed)|verify|should)([A-Z_]|$)/;
 /** A call that cannot be followed, whose result is dropped and whose name says that it asserts, is an assertion. */
 export const byName: Framework = {
   statement(run, value, node) {
-    if (value.kind !== "call" || node.kind === "variable" || node.kind === "assign" || value !== run.found.calls.at(-1)) return;
+    if (value.kind !== "call" || node.kind === "variable" || node.kind === "assign" || value !== run.found.calls.at(-1))
+      return;
     const { name, args = [], receiver } = chainOf(value).last;
     if (!ASSERTS.test(name)) return;
     const operands = [...(receiver ? [receiver] : []), ...args];

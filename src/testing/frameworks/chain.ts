@@ -25,7 +25,8 @@ export function chainOf(term: Term): Chain {
     else if (args) links.unshift({ name: "()", args });
     args = current.kind === "call" ? current.parts.slice(1) : undefined;
   }
-  const [owner, path = ""] = current.kind === "external" ? current.name.split(/:(.*)/) : [undefined, current.symbol?.name];
+  const [owner, path = ""] =
+    current.kind === "external" ? current.name.split(/:(.*)/) : [undefined, current.symbol?.name];
   const names = path === "" ? (args ? ["()"] : []) : path.split(".");
   links.unshift(...names.map((name, index) => ({ name, args: index === names.length - 1 ? args : undefined })));
   return { package: owner, links, last: links.at(-1) ?? { name: "" }, term };

@@ -4,19 +4,43 @@ import { behaviourOf, settle } from "../run/closures.ts";
 import type { Run } from "../run/run.ts";
 import { lastCallSince, swallow } from "../run/statements.ts";
 import { memberOf, not, operate, rewrite } from "../terms/operate.ts";
-import { FALSE, Has, isOperation, list, literal, NOTHING, NULL, opaque, type Term, textOf, TRUE } from "../terms/term.ts";
+import {
+  FALSE,
+  Has,
+  isOperation,
+  list,
+  literal,
+  NOTHING,
+  NULL,
+  opaque,
+  type Term,
+  textOf,
+  TRUE,
+} from "../terms/term.ts";
 
 /** Builds the predicate from the subject and the matcher's arguments. */
 export type Meaning = (subject: Term, args: readonly Term[]) => Term;
 
-const binary = (operator: string): Meaning => (subject, [expected = NOTHING]) => operate(operator, [subject, expected]);
-const is = (expected: Term): Meaning => (subject) => operate("==", [subject, expected]);
+const binary =
+  (operator: string): Meaning =>
+  (subject, [expected = NOTHING]) =>
+    operate(operator, [subject, expected]);
+const is =
+  (expected: Term): Meaning =>
+  (subject) =>
+    operate("==", [subject, expected]);
 const callsOf = (mock: Term): Term => memberOf(memberOf(mock, "mock"), "calls");
 const callCount = (mock: Term): Term => memberOf(callsOf(mock), "length");
 
-export const negated = (meaning: Meaning): Meaning => (subject, args) => not(meaning(subject, args));
+export const negated =
+  (meaning: Meaning): Meaning =>
+  (subject, args) =>
+    not(meaning(subject, args));
 /** For a matcher that takes the expected value first. */
-export const swapped = (meaning: Meaning): Meaning => (first, [second = NOTHING, ...rest]) => meaning(second, [first, ...rest]);
+export const swapped =
+  (meaning: Meaning): Meaning =>
+  (first, [second = NOTHING, ...rest]) =>
+    meaning(second, [first, ...rest]);
 
 /** A value that stands for a check inside an expected value. */
 export function matcher(relation: string, ...operands: Term[]): Term {
@@ -44,13 +68,15 @@ export const MEANINGS = {
   members: binary("members"),
   contains: binary("contains"),
   in: binary("in"),
-  matches: (subject, [pattern = NOTHING]) => opaque(isOperation(pattern, "regex") || textOf(pattern) === undefined ? "matches" : "contains", subject, pattern),
+  matches: (subject, [pattern = NOTHING]) =>
+    opaque(isOperation(pattern, "regex") || textOf(pattern) === undefined ? "matches" : "contains", subject, pattern),
   searches: binary("matches"),
   above: binary(">"),
   atLeast: binary(">="),
   below: binary("<"),
   atMost: binary("<="),
-  within: (subject, [low = NOTHING, high = NOTHING]) => operate("&&", [operate(">=", [subject, low]), operate("<=", [subject, high])]),
+  within: (subject, [low = NOTHING, high = NOTHING]) =>
+    operate("&&", [operate(">=", [subject, low]), operate("<=", [subject, high])]),
   type: binary("instanceof"),
   truthy: (subject) => subject,
   falsy: (subject) => not(subject),
@@ -62,16 +88,25 @@ export const MEANINGS = {
   empty: (subject) => operate("==", [memberOf(subject, "length"), literal(0)]),
   length: (subject, args) => binary("==")(memberOf(subject, "length"), args),
   property,
-  nearDigits: (subject, [expected = NOTHING, digits = literal(2)]) => operate("==", [subject, near(expected, lastPlace(digits))]),
+  nearDigits: (subject, [expected = NOTHING, digits = literal(2)]) =>
+    operate("==", [subject, near(expected, lastPlace(digits))]),
   nearDelta: (subject, [expected = NOTHING, delta = NOTHING]) => operate("==", [subject, near(expected, delta)]),
-  snapshot: (subject, args) => operate("==", [subject, opaque("snapshot", ...args.map((text) => (textOf(text) ? literal(textOf(text)!.replace(/\s+/g, " ").trim()) : text)))]),
+  snapshot: (subject, args) =>
+    operate("==", [
+      subject,
+      opaque(
+        "snapshot",
+        ...args.map((text) => (textOf(text) ? literal(textOf(text)!.replace(/\s+/g, " ").trim()) : text)),
+      ),
+    ]),
   called: (mock) => operate(">", [callCount(mock), literal(0)]),
   notCalled: (mock) => operate("==", [callCount(mock), literal(0)]),
   calledOnce: (mock) => operate("==", [callCount(mock), literal(1)]),
   calledTimes: (mock, args) => binary("==")(callCount(mock), args),
   calledWith: (mock, args) => opaque("contains", callsOf(mock), list(args)),
   lastCalledWith: (mock, args) => operate("==", [memberOf(callsOf(mock), "-1"), list(args)]),
-  nthCalledWith: (mock, [nth, ...args]) => operate("==", [memberOf(callsOf(mock), `${Number(nth?.value) - 1}`), list(args)]),
+  nthCalledWith: (mock, [nth, ...args]) =>
+    operate("==", [memberOf(callsOf(mock), `${Number(nth?.value) - 1}`), list(args)]),
   calledOnceWith: (mock, args) => operate("==", [callsOf(mock), list([list(args)])]),
 } satisfies Record<string, Meaning>;
 
@@ -96,7 +131,10 @@ export function thrownBy(run: Run, read: () => Term | void): Term {
   const result = run.under({ deferred: true }, read);
   swallow(assertions.slice(made));
   run.pending.length = waiting;
-  const cause = result && result.has & Has.Product ? settle(run, result) : (lastCallSince(run, called) ?? run.found.step?.term ?? NOTHING);
+  const cause =
+    result && result.has & Has.Product
+      ? settle(run, result)
+      : (lastCallSince(run, called) ?? run.found.step?.term ?? NOTHING);
   if (run.found.step?.term.key === cause.key && run.found.step !== step) run.found.step = run.found.step.previous;
   return opaque("thrown", cause);
 }
@@ -110,15 +148,23 @@ export function errorOf(run: Run, action: Term, args: readonly Term[] = [], isPr
 export function throwing(error: Term, descriptions: readonly Term[]): Term {
   const message = memberOf(error, "message");
   const fits = (description: Term): Term[] => {
-    if (textOf(description) !== undefined || isOperation(description, "template")) return [opaque("contains", message, description)];
+    if (textOf(description) !== undefined || isOperation(description, "template"))
+      return [opaque("contains", message, description)];
     if (isOperation(description, "regex")) return [opaque("matches", message, description)];
     if (description.kind === "record") {
       return description.parts.map(({ name, parts: [value = NOTHING] }) =>
-        name === "instanceOf" ? opaque("instanceof", error, value) : opaque(isOperation(value, "regex") ? "matches" : "==", memberOf(error, name), value),
+        name === "instanceOf"
+          ? opaque("instanceof", error, value)
+          : opaque(isOperation(value, "regex") ? "matches" : "==", memberOf(error, name), value),
       );
     }
-    if (description.kind === "call") return [opaque("instanceof", error, description.parts[0]!), opaque("==", message, description.parts[1] ?? NOTHING)];
-    if (isOperation(description, "function") || isOperation(description, "matcher")) return [opaque(description.name === "matcher" ? "==" : "custom", error, description)];
+    if (description.kind === "call")
+      return [
+        opaque("instanceof", error, description.parts[0]!),
+        opaque("==", message, description.parts[1] ?? NOTHING),
+      ];
+    if (isOperation(description, "function") || isOperation(description, "matcher"))
+      return [opaque(description.name === "matcher" ? "==" : "custom", error, description)];
     return description.key === NOTHING.key ? [] : [opaque("instanceof", error, description)];
   };
   return operate("&&", [error, ...descriptions.flatMap(fits)]);

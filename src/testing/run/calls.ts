@@ -4,7 +4,18 @@ import { Trait } from "../../languages/facts.ts";
 import { chainOf } from "../frameworks/chain.ts";
 import { builtInResult, itemsOf } from "../terms/built-ins.ts";
 import { asWritten, touched } from "../terms/operate.ts";
-import { application, fieldIn, isOperation, list, literal, NOTHING, opaque, positional, record, type Term } from "../terms/term.ts";
+import {
+  application,
+  fieldIn,
+  isOperation,
+  list,
+  literal,
+  NOTHING,
+  opaque,
+  positional,
+  record,
+  type Term,
+} from "../terms/term.ts";
 import { behaviourOf, settle, typeTerm } from "./closures.ts";
 import { evaluate, evaluateAll } from "./expressions.ts";
 import { callbackMethod } from "./loops.ts";
@@ -16,7 +27,8 @@ import { execute } from "./statements.ts";
 
 const MAX_DEPTH = 24;
 const ADDS_ITEM = new Set(["push", "append", "add"]);
-const CHANGES_COLLECTION = /^(push|append|add|extend|insert|unshift|pop|shift|splice|remove|delete|clear|update|set|setdefault|sort|reverse)$/;
+const CHANGES_COLLECTION =
+  /^(push|append|add|extend|insert|unshift|pop|shift|splice|remove|delete|clear|update|set|setdefault|sort|reverse)$/;
 const TIMERS = /^:(setTimeout|setImmediate|setInterval|queueMicrotask|process\.nextTick)$/;
 
 export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
@@ -29,7 +41,9 @@ export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
   run.endLine = () => scope.file.source.lines.at(node.end);
   if (callee.closure) {
     run.continuation = continuation;
-    return run.phase === "test" && !run.context.via ? withVia(run, () => call(run, callee, args)) : call(run, callee, args);
+    return run.phase === "test" && !run.context.via
+      ? withVia(run, () => call(run, callee, args))
+      : call(run, callee, args);
   }
   if (changesCollection(run, node, callee, args, scope)) return NOTHING;
   const count = run.found.calls.length;
@@ -47,25 +61,40 @@ function withVia(run: Run, read: () => Term): Term {
 
 /** Calls a value. */
 export function call(run: Run, callee: Term, args: readonly Term[]): Term {
-  if (callee.closure) return callee.closure.node.kind === "type" ? construct(run, callee, args) : invoke(run, callee, args);
-  if (isOperation(callee, "if") && callee.parts.every(({ kind }, index) => index === 0 || kind === "external")) return callEither(run, callee, args);
+  if (callee.closure)
+    return callee.closure.node.kind === "type" ? construct(run, callee, args) : invoke(run, callee, args);
+  if (isOperation(callee, "if") && callee.parts.every(({ kind }, index) => index === 0 || kind === "external"))
+    return callEither(run, callee, args);
   const chain = chainOf(application(callee, args));
   for (const framework of run.frameworks) {
     const result = framework.link?.(run, chain);
     if (result) return result;
   }
-  const known = callbackMethod(run, callee, args) ?? builtInResult(callee, args.map((argument, index) => (index === 0 && /^:(len|bool)$/.test(callee.name) ? argument : asWritten(argument))));
+  const known =
+    callbackMethod(run, callee, args) ??
+    builtInResult(
+      callee,
+      args.map((argument, index) =>
+        index === 0 && /^:(len|bool)$/.test(callee.name) ? argument : asWritten(argument),
+      ),
+    );
   if (known) return known;
   if (callee.kind === "external" && TIMERS.test(callee.name) && args[0]?.closure) return later(run, args[0]);
-  const result = application(settle(run, callee), args.map((argument) => settle(run, argument)));
+  const result = application(
+    settle(run, callee),
+    args.map((argument) => settle(run, argument)),
+  );
   if (!run.context.inert) run.found.calls.push(result);
   return result;
 }
 
 /** `(onWindows ? it.skip : it)(…)`: the arm that is not a plain test says when the test is skipped. */
 function callEither(run: Run, { parts: [condition, whenTrue, whenFalse] }: Term, args: readonly Term[]): Term {
-  const [plain, when] = whenTrue!.name.length <= whenFalse!.name.length ? [whenTrue!, opaque("!", condition!)] : [whenFalse!, condition!];
-  return run.under({ disabled: [...run.context.disabled, { how: "skipped", condition: when, site: run.site }] }, () => call(run, plain, args));
+  const [plain, when] =
+    whenTrue!.name.length <= whenFalse!.name.length ? [whenTrue!, opaque("!", condition!)] : [whenFalse!, condition!];
+  return run.under({ disabled: [...run.context.disabled, { how: "skipped", condition: when, site: run.site }] }, () =>
+    call(run, plain, args),
+  );
 }
 
 /** A timer's callback runs after the test has ended, unless the test waits. */
@@ -77,13 +106,22 @@ function later(run: Run, callback: Term): Term {
 }
 
 /** Follows `items.push(x)` and its like on a collection that a name holds. */
-function changesCollection(run: Run, { callee: node }: Call, callee: Term, args: readonly Term[], scope: Scope): boolean {
+function changesCollection(
+  run: Run,
+  { callee: node }: Call,
+  callee: Term,
+  args: readonly Term[],
+  scope: Scope,
+): boolean {
   if (node.kind !== "member" || node.object.kind !== "name" || !CHANGES_COLLECTION.test(node.name)) return false;
   const old = scope.get(node.object.name);
-  if (!old || callee.symbol || !(["list", "record"].includes(asWritten(old).kind) || isOperation(old, "changed"))) return false;
+  if (!old || callee.symbol || !(["list", "record"].includes(asWritten(old).kind) || isOperation(old, "changed")))
+    return false;
   const known = ADDS_ITEM.has(node.name) && old.kind === "list" && itemsOf(old);
   const items = args.map((argument) => ({ ...argument, site: run.site }));
-  const value = known ? list([...old.parts, ...items]) : opaque("changed", old, literal(node.name), ...args.map((argument) => settle(run, argument)));
+  const value = known
+    ? list([...old.parts, ...items])
+    : opaque("changed", old, literal(node.name), ...args.map((argument) => settle(run, argument)));
   bind(run, node.object, value, scope, false);
   return true;
 }
@@ -95,7 +133,8 @@ function markTouched(run: Run, node: Call, scope: Scope): void {
     if (argument.kind === "object" || argument.kind === "list") return argument.items.forEach(visit);
     const holder = argument.kind === "name" ? scope.holderOf(argument.name) : undefined;
     const value = argument.kind === "name" ? holder?.values.get(argument.name) : undefined;
-    if (argument.kind === "name" && (value?.kind === "list" || value?.kind === "record")) run.store(holder!.values, argument.name, touched(value));
+    if (argument.kind === "name" && (value?.kind === "list" || value?.kind === "record"))
+      run.store(holder!.values, argument.name, touched(value));
   };
   node.args.forEach(visit);
 }
@@ -103,7 +142,10 @@ function markTouched(run: Run, node: Call, scope: Scope): void {
 function construct(run: Run, type: Term, args: readonly Term[]): Term {
   const { node, scope } = type.closure!;
   const bases = lineageOf(type).flatMap(({ closure }) => closure!.bases!.filter((base) => !base.closure));
-  const instance = application(opaque("class", literal(node.name), ...bases.map((base) => settle(run, base))), args.map((argument) => settle(run, argument)));
+  const instance = application(
+    opaque("class", literal(node.name), ...bases.map((base) => settle(run, base))),
+    args.map((argument) => settle(run, argument)),
+  );
   run.instances.set(instance.key, type);
   const initialise = fieldOf(run, instance, scope.file.rules.constructorName);
   if (initialise.closure) invoke(run, initialise, args);
@@ -116,9 +158,11 @@ export function invoke(run: Run, callee: Term, args: readonly Term[]): Term {
   const node = closure.node as Func;
   const { continuation, frame: outer, context, stack, site } = run;
   run.continuation = undefined;
-  if (!node.body || stack.length > MAX_DEPTH || stack.includes(node)) return opaque("recursion", ...args.map(asWritten).filter(({ closure: inner }) => !inner));
+  if (!node.body || stack.length > MAX_DEPTH || stack.includes(node))
+    return opaque("recursion", ...args.map(asWritten).filter(({ closure: inner }) => !inner));
   const scope = new Scope(closure.scope.file, closure.scope, context.doubt);
-  if (!run.found.spans.has(node)) run.found.spans.set(node, { ...scope.siteOf(node), endLine: scope.file.source.lines.at(node.end) });
+  if (!run.found.spans.has(node))
+    run.found.spans.set(node, { ...scope.siteOf(node), endLine: scope.file.source.lines.at(node.end) });
   const frame: Frame = (run.frame = { returned: [], yielded: [], continuation });
   const made = run.found.assertions.length;
   stack.push(node);
@@ -141,9 +185,20 @@ function bindParameters(run: Run, { node, self }: Closure, args: readonly Term[]
     let value: Term | undefined;
     if (traits & Trait.Receiver && (self || target.kind === "self")) value = self;
     else if (traits & Trait.Rest && traits & Trait.Keywords) {
-      value = record(args.filter(({ kind, name: key }) => kind === "pair" && !params.some((other) => other.target.kind === "name" && other.target.name === key)));
+      value = record(
+        args.filter(
+          ({ kind, name: key }) =>
+            kind === "pair" && !params.some((other) => other.target.kind === "name" && other.target.name === key),
+        ),
+      );
     } else if (traits & Trait.Rest) value = list(rest.splice(0));
     else value = fieldIn(args, name) ?? (traits & Trait.Keywords ? undefined : rest.shift());
-    bind(run, target, !value || (value.key === NOTHING.key && fallback) ? evaluate(run, fallback, scope) : value, scope, true);
+    bind(
+      run,
+      target,
+      !value || (value.key === NOTHING.key && fallback) ? evaluate(run, fallback, scope) : value,
+      scope,
+      true,
+    );
   }
 }

@@ -12,7 +12,11 @@ import { execute } from "./statements.ts";
 
 export function closureOf(run: Run, node: Func | TypeDeclaration, scope: Scope): Term {
   const term = make("closure", `${scope.file.path} ${node.start}`, [], Has.Closure);
-  term.closure = { node, scope: scope.visibleToMethods ?? scope, decorators: node.decorators.map((decorator) => evaluate(run, decorator, scope)) };
+  term.closure = {
+    node,
+    scope: scope.visibleToMethods ?? scope,
+    decorators: node.decorators.map((decorator) => evaluate(run, decorator, scope)),
+  };
   if (node.kind === "function") return term;
   const members = new Scope(scope.file, scope, run.context.doubt);
   members.visibleToMethods = scope;
@@ -36,9 +40,15 @@ export function behaviourOf(run: Run, callback: Term, args?: readonly Term[]): T
   const callCount = calls.length;
   run.found.step = undefined;
   const parts = run.under({ deferred: true, attempt: undefined, doubt: run.context.doubt + 1 }, (): Term[] => {
-    if (node.kind === "type") return [...bases!, ...[...members!.values].map(([name, member]) => pair(name, member))].map((part) => settle(run, part));
+    if (node.kind === "type")
+      return [...bases!, ...[...members!.values].map(([name, member]) => pair(name, member))].map((part) =>
+        settle(run, part),
+      );
     const waiting = run.pending.length;
-    const result = settle(run, invoke(run, callback, args ?? node.params.map((_, index) => opaque("parameter", literal(index)))));
+    const result = settle(
+      run,
+      invoke(run, callback, args ?? node.params.map((_, index) => opaque("parameter", literal(index)))),
+    );
     run.pending.length = waiting;
     return [...stepsBefore(run.found).map(({ term }) => term), result];
   });
@@ -51,7 +61,8 @@ export function behaviourOf(run: Run, callback: Term, args?: readonly Term[]): T
 /** A type, as a term. Values that it mentions through `typeof` are followed. */
 export function typeTerm(run: Run, node: Node | undefined, scope: Scope): Term {
   if (!node || node.kind === "literal") return literal(node?.value);
-  if (node.kind === "operation" && node.operator === "typeof") return opaque("type of", settle(run, evaluate(run, node.operands[0], scope)));
+  if (node.kind === "operation" && node.operator === "typeof")
+    return opaque("type of", settle(run, evaluate(run, node.operands[0], scope)));
   const edge = node.kind === "name" ? run.around.graph.edgeOf(scope.file.path, node.reference) : undefined;
   const alias = node.kind === "name" ? scope.get(`type ${node.name}`) : undefined;
   if (alias) return alias;

@@ -25,13 +25,17 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
       return afterProperty(run, valueOfMember(run, node, scope), node, scope);
     case "index": {
       const [object, key] = [evaluate(run, node.object, scope), evaluate(run, node.key, scope)];
-      return key.kind === "literal" ? fieldOf(run, object, `${key.value}`) : sliceOf(object, key) ?? itemOf(object, key);
+      return key.kind === "literal"
+        ? fieldOf(run, object, `${key.value}`)
+        : (sliceOf(object, key) ?? itemOf(object, key));
     }
     case "call":
       return evaluateCall(run, node, scope);
     case "pair": {
       const [key, value] = [node.key && evaluate(run, node.key, scope), evaluate(run, node.value, scope)];
-      return !key || key.kind === "literal" ? pair(key ? `${key.value}` : node.name, value) : make("operation", "entry", [key, value]);
+      return !key || key.kind === "literal"
+        ? pair(key ? `${key.value}` : node.name, value)
+        : make("operation", "entry", [key, value]);
     }
     case "list":
     case "tuple":
@@ -61,7 +65,7 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "loop":
       return comprehension(run, node, scope);
     default:
-      return opaque(node.kind);
+      return opaque(node!.kind);
   }
 }
 
@@ -78,7 +82,9 @@ function afterProperty(run: Run, value: Term, node: Node, scope: Scope): Term {
 function sliceOf(object: Term, key: Term): Term | undefined {
   const [shape, ...bounds] = isOperation(key, "slice") && object.kind === "list" ? key.parts : [];
   if (!bounds.every(({ value }) => typeof value === "number")) return undefined;
-  const range = { ":x": [0, bounds[0]?.value], "x:": [bounds[0]?.value], "x:x": bounds.map(({ value }) => value) }[`${shape?.value}`];
+  const range = { ":x": [0, bounds[0]?.value], "x:": [bounds[0]?.value], "x:x": bounds.map(({ value }) => value) }[
+    `${shape?.value}`
+  ];
   return range && list(object.parts.slice(...(range as number[])));
 }
 
@@ -95,7 +101,9 @@ export function evaluateAll(run: Run, nodes: readonly Node[], scope: Scope): Ter
 function collection(run: Run, node: Collection, scope: Scope): Term {
   const items = node.items.flatMap((item) => {
     const site = scope.siteOf(item);
-    return evaluateAll(run, [item], scope).map((value) => (value.site && item.kind === "operation" ? value : { ...value, site }));
+    return evaluateAll(run, [item], scope).map((value) =>
+      value.site && item.kind === "operation" ? value : { ...value, site },
+    );
   });
   if (node.kind === "object" || node.kind === "map") return record(items);
   return list(node.kind === "set" ? items.sort((a, b) => a.key - b.key) : items);
@@ -131,7 +139,10 @@ function operation(run: Run, node: Operation, scope: Scope): Term {
       return of.kind === "record" ? of : opaque(operator, of);
     }
     default:
-      return operate(operator, operands.map((operand) => evaluate(run, operand, scope)));
+      return operate(
+        operator,
+        operands.map((operand) => evaluate(run, operand, scope)),
+      );
   }
 }
 
@@ -161,8 +172,13 @@ function choice(run: Run, node: Branch, scope: Scope): Term {
 function assignment(run: Run, node: Assign, scope: Scope): Term {
   const { operator, target } = node;
   const given = evaluate(run, node.value, scope);
-  const value = operator === "=" ? given : operate(operator === "++" || operator === "--" ? operator[0]! : operator.slice(0, -1), [evaluate(run, target, scope), given]);
+  const value =
+    operator === "="
+      ? given
+      : operate(operator === "++" || operator === "--" ? operator[0]! : operator.slice(0, -1), [
+          evaluate(run, target, scope),
+          given,
+        ]);
   bind(run, target, value, scope, !scope.file.rules.blockScopes);
   return value;
 }
-

@@ -23,7 +23,8 @@ function forEachItem(run: Run, over: Term, turn: (item: Term, index: number) => 
   if (items.length === 0) return run.dead("empty loop", () => turn(opaque("each", NOTHING), 0));
   let left = false;
   items.forEach((item, index) => {
-    const read = (): void => void (run.under({ row: item.site ?? run.context.row }, () => turn(item, index)) && (left = true));
+    const read = (): void =>
+      void (run.under({ row: item.site ?? run.context.row }, () => turn(item, index)) && (left = true));
     if (left) run.dead("unreachable", read);
     else read();
   });
@@ -59,7 +60,10 @@ export function comprehension(run: Run, node: Loop, scope: Scope): Term {
     bind(run, node.target!, item, inner, true);
     const value = evaluate(run, node.body, inner);
     const filteredOut = node.body.kind === "if" && !node.body.whenFalse && value.key === NOTHING.key;
-    if (!run.context.inert && !filteredOut) results.push(...(node.body.kind === "loop" && value.kind === "list" ? value.parts : [{ ...value, site: item.site }]));
+    if (!run.context.inert && !filteredOut)
+      results.push(
+        ...(node.body.kind === "loop" && value.kind === "list" ? value.parts : [{ ...value, site: item.site }]),
+      );
   });
   return itemsOf(asWritten(over)) ? list(results) : opaque("for each", settle(run, over), ...results);
 }
@@ -78,7 +82,9 @@ export function callbackMethod(run: Run, callee: Term, [callback, second]: reado
     case "then":
     case "finally": {
       const made = run.found.assertions.length;
-      const result = second?.closure ? run.under({ attempt: { fails: [] } }, () => invoke(run, callback, [receiver])) : invoke(run, callback, [receiver]);
+      const result = second?.closure
+        ? run.under({ attempt: { fails: [] } }, () => invoke(run, callback, [receiver]))
+        : invoke(run, callback, [receiver]);
       if (second?.closure) invoke(run, second, [opaque("thrown", receiver)]);
       run.pending.push(...run.found.assertions.slice(made));
       return callee.name === "then" ? result : receiver;
@@ -101,7 +107,12 @@ function overItems(run: Run, method: string, receiver: Term, callback: Term): Te
   if (method === "forEach") return NOTHING;
   const values = results.map(([, result]) => result);
   if (method === "every") return operate("&&", [literal(true), ...values]);
-  if (!itemsOf(asWritten(over))) return opaque(method === "map" ? "for each" : method, settle(run, receiver), ...values.map((value) => settle(run, value)));
+  if (!itemsOf(asWritten(over)))
+    return opaque(
+      method === "map" ? "for each" : method,
+      settle(run, receiver),
+      ...values.map((value) => settle(run, value)),
+    );
   if (method === "filter") return list(results.filter(([, result]) => truthOf(result) !== false).map(([item]) => item));
   return list(method === "map" ? values : values.flatMap((value) => (value.kind === "list" ? value.parts : value)));
 }
@@ -110,9 +121,16 @@ function overItems(run: Run, method: string, receiver: Term, callback: Term): Te
 function caught(run: Run, promise: Term, handler: Term): Term {
   const [held, made] = [[...run.pending], run.found.assertions.length];
   const error = opaque("thrown", settle(run, promise));
-  const result = run.under({ guards: run.found.counted || held.length > 0 ? run.context.guards : run.guardsWith(error) }, () => invoke(run, handler, [error]));
+  const result = run.under(
+    { guards: run.found.counted || held.length > 0 ? run.context.guards : run.guardsWith(error) },
+    () => invoke(run, handler, [error]),
+  );
   const own = run.found.assertions.slice(made);
-  if (own.length === 0 && !behaviourOf(run, handler, [error]).parts.some((part) => part.kind === "call" && part.parts[0]!.name === "context")) swallow(held);
+  if (
+    own.length === 0 &&
+    !behaviourOf(run, handler, [error]).parts.some((part) => part.kind === "call" && part.parts[0]!.name === "context")
+  )
+    swallow(held);
   run.pending.push(...own);
   return result.key === error.key ? error : promise;
 }

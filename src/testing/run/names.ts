@@ -33,7 +33,8 @@ export function valueOfName(run: Run, node: Name, scope: Scope): Term {
 
 export function valueOfSymbol(run: Run, symbol: CodeSymbol): Term {
   const { around, found } = run;
-  if (run.frameworks.some(({ wrappers }) => wrappers?.has(symbol.name)) && !around.isSupport(symbol)) return external(`:${symbol.name}`);
+  if (run.frameworks.some(({ wrappers }) => wrappers?.has(symbol.name)) && !around.isSupport(symbol))
+    return external(`:${symbol.name}`);
   const value = symbol.index > 0 && around.isSupport(symbol) ? supportValue(run, symbol) : undefined;
   (value || around.isSupport(symbol) ? found.support : found.uses).add(symbol);
   return value ?? symbolTerm(around.identify(symbol).id, symbol);
@@ -41,7 +42,9 @@ export function valueOfSymbol(run: Run, symbol: CodeSymbol): Term {
 
 function supportValue(run: Run, symbol: CodeSymbol): Term | undefined {
   const scope = moduleScope(run, symbol.file);
-  return symbol.parent!.index === 0 ? (scope.values.get(symbol.name) ?? scope.values.get(`export ${symbol.name}`) ?? scope.values.get("export =")) : undefined;
+  return symbol.parent!.index === 0
+    ? (scope.values.get(symbol.name) ?? scope.values.get(`export ${symbol.name}`) ?? scope.values.get("export ="))
+    : undefined;
 }
 
 /** The top-level names of a test file, read on first use. Tests that it declares on the way belong to nobody. */
@@ -81,7 +84,12 @@ export function fieldOf(run: Run, object: Term, name: string, edge?: Edge): Term
   if (symbol) run.found.uses.add(symbol);
   if (plain.kind !== "member") return plain;
   // A row that leaves a field out.
-  if (object.kind === "record" && object.parts.every(({ kind }) => kind === "pair") && !/^(keys|values|items|entries|copy|get|forEach|length|size)$/.test(name)) return NOTHING;
+  if (
+    object.kind === "record" &&
+    object.parts.every(({ kind }) => kind === "pair") &&
+    !/^(keys|values|items|entries|copy|get|forEach|length|size)$/.test(name)
+  )
+    return NOTHING;
   if (isOperation(object, "caught") && /^(value|exception)$/.test(name)) return object.parts[0]!;
   if (!symbol) return plain;
   const member = symbol.name === name ? memberOf(object, run.around.identify(symbol).name) : plain;
@@ -92,7 +100,10 @@ export function fieldOf(run: Run, object: Term, name: string, edge?: Edge): Term
 export function lineageOf(type: Term): Term[] {
   const lineage = [type];
   for (const current of lineage) {
-    if (lineage.length < MAX_BASES) lineage.push(...(current.closure?.bases ?? []).filter((base) => base.closure?.members && !lineage.includes(base)));
+    if (lineage.length < MAX_BASES)
+      lineage.push(
+        ...(current.closure?.bases ?? []).filter((base) => base.closure?.members && !lineage.includes(base)),
+      );
   }
   return lineage;
 }

@@ -18,7 +18,13 @@ export function bind(run: Run, target: Node, value: Term, scope: Scope, declares
     case "variable":
       return bind(run, target.target, value, scope, true);
     case "assign":
-      return bind(run, target.target, value.key === NOTHING.key ? evaluate(run, target.value, scope) : value, scope, declares);
+      return bind(
+        run,
+        target.target,
+        value.key === NOTHING.key ? evaluate(run, target.value, scope) : value,
+        scope,
+        declares,
+      );
     case "list":
     case "tuple":
       return target.items.forEach((item, index) => {
@@ -26,7 +32,14 @@ export function bind(run: Run, target: Node, value: Term, scope: Scope, declares
         bind(run, item, rest ? list(value.parts.slice(index)) : memberOf(value, `${index}`), scope, declares);
       });
     case "object":
-      for (const item of target.items) bind(run, item.kind === "pair" ? item.value : item, item.kind === "pair" ? destructured(run, value, item.name) : value, scope, declares);
+      for (const item of target.items)
+        bind(
+          run,
+          item.kind === "pair" ? item.value : item,
+          item.kind === "pair" ? destructured(run, value, item.name) : value,
+          scope,
+          declares,
+        );
       return;
     case "operation":
       return target.operands.slice(0, 1).forEach((operand) => bind(run, operand, value, scope, declares));
@@ -37,7 +50,12 @@ export function bind(run: Run, target: Node, value: Term, scope: Scope, declares
 }
 
 function destructured(run: Run, object: Term, name: string): Term {
-  const exported = object.symbol?.index === 0 ? run.around.graph.symbolsIn(object.symbol.file).find((symbol) => symbol.name === name && symbol.parent === object.symbol) : undefined;
+  const exported =
+    object.symbol?.index === 0
+      ? run.around.graph
+          .symbolsIn(object.symbol.file)
+          .find((symbol) => symbol.name === name && symbol.parent === object.symbol)
+      : undefined;
   return exported ? valueOfSymbol(run, exported) : fieldOf(run, object, name);
 }
 
@@ -45,13 +63,23 @@ function assignField(run: Run, target: Extract<Node, { kind: "member" | "index" 
   const object = evaluate(run, target.object, scope);
   const key = target.kind === "member" ? literal(target.name) : evaluate(run, target.key, scope);
   const field = itemOf(object, key);
-  if (run.instances.has(object.key) || object.name === "self" || object.name === "context") return run.assign(run.fields, field.key, value, 0);
+  if (run.instances.has(object.key) || object.name === "self" || object.name === "context")
+    return run.assign(run.fields, field.key, value, 0);
   const plain = asWritten(object);
   if (target.object.kind === "name" && (plain.kind === "record" || plain.kind === "list")) {
     const known = object.kind === "record" && key.kind === "literal";
-    return bind(run, target.object, known ? record([...object.parts, pair(`${key.value}`, value)]) : opaque("changed", object, key, settle(run, value)), scope, false);
+    return bind(
+      run,
+      target.object,
+      known
+        ? record([...object.parts, pair(`${key.value}`, value)])
+        : opaque("changed", object, key, settle(run, value)),
+      scope,
+      false,
+    );
   }
   const replaces = key.kind === "literal" && (value.kind === "closure" || isOperation(value, "mock"));
-  if (replaces && !run.context.deferred) run.found.mocks.push({ name: `${key.value}`, owner: object, site: scope.siteOf(target) });
+  if (replaces && !run.context.deferred)
+    run.found.mocks.push({ name: `${key.value}`, owner: object, site: scope.siteOf(target) });
   run.addStep(opaque("=", settle(run, field), settle(run, value)));
 }

@@ -54,12 +54,17 @@ function groupsOf({ group }: Plan): Group[] {
 
 export function readTests(run: Run, suite: string): TestCase[] {
   const plans = [...run.plans];
-  const focusOf = (plan: Plan): number | undefined => (plan.focused ? plan.site.line : groupsOf(plan).find(({ focused }) => focused)?.line);
+  const focusOf = (plan: Plan): number | undefined =>
+    plan.focused ? plan.site.line : groupsOf(plan).find(({ focused }) => focused)?.line;
   const focus = plans.map(focusOf).find((line) => line !== undefined);
   return plans.map((plan) => {
     const groups = groupsOf(plan);
-    const disabled = [...groups.flatMap((group) => [...group.disabled, ...group.found.skips.map((skip) => skip.disabled)]), ...plan.disabled];
-    if (focus !== undefined && focusOf(plan) === undefined) disabled.push({ how: "shut out by a focused test", site: { ...plan.site, line: focus } });
+    const disabled = [
+      ...groups.flatMap((group) => [...group.disabled, ...group.found.skips.map((skip) => skip.disabled)]),
+      ...plan.disabled,
+    ];
+    if (focus !== undefined && focusOf(plan) === undefined)
+      disabled.push({ how: "shut out by a focused test", site: { ...plan.site, line: focus } });
     const test: TestCase = {
       suite,
       ...plan.site,
@@ -110,7 +115,10 @@ function readOnce(run: Run, plan: Plan, groups: readonly Group[], test: TestCase
   run.undoing(() => {
     run.phase = "setup";
     // A group's own code runs once for all its tests, and is much the same as a hook.
-    for (const { found: { step } } of groups.slice(1)) if (step) run.addStep(opaque("group", step.term));
+    for (const {
+      found: { step },
+    } of groups.slice(1))
+      if (step) run.addStep(opaque("group", step.term));
     for (const hook of groups.flatMap(({ before }) => before)) hook();
     run.phase = "test";
     plan.read();
@@ -120,7 +128,8 @@ function readOnce(run: Run, plan: Plan, groups: readonly Group[], test: TestCase
   });
   run.pending = [];
   const always = found.skips.filter(({ from }) => from === 0).map(({ disabled }) => disabled);
-  if (!run.context.row) test.disabled.push(...always.filter(({ site }) => !test.disabled.some((other) => other.site.line === site.line)));
+  if (!run.context.row)
+    test.disabled.push(...always.filter(({ site }) => !test.disabled.some((other) => other.site.line === site.line)));
   found.assertions.forEach((assertion, index) => test.assertions.push(completed(assertion, index, found, test)));
   for (const call of [...found.calls, ...found.callbackCalls]) test.calls.set(call.key, call);
   for (const symbol of found.uses) test.uses.add(symbol);
@@ -139,7 +148,9 @@ function expectCompletion(run: Run, { site }: Plan): void {
 }
 
 function completed(assertion: Assertion, index: number, { skips, mocks }: Findings, test: TestCase): Assertion {
-  const met = skips.filter(({ from, disabled }) => from <= index || disabled.how === "expected to fail").map(({ disabled }) => disabled);
+  const met = skips
+    .filter(({ from, disabled }) => from <= index || disabled.how === "expected to fail")
+    .map(({ disabled }) => disabled);
   const disabled = [...new Set([...test.disabled, ...assertion.disabled, ...met])];
   return { ...assertion, disabled, mock: mocks.length > 0 ? mockBehind(assertion.predicate, mocks) : undefined };
 }

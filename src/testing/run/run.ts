@@ -147,7 +147,13 @@ export class Run {
   /** Reads what must last beyond the current test, such as another module's top level. */
   lasting(read: () => void): void {
     const { journal, context, found, pending, phase } = this;
-    Object.assign(this, { journal: undefined, context: { guards: [], disabled: [], doubt: 0 }, found: new Findings(), pending: [], phase: "collecting" });
+    Object.assign(this, {
+      journal: undefined,
+      context: { guards: [], disabled: [], doubt: 0 },
+      found: new Findings(),
+      pending: [],
+      phase: "collecting",
+    });
     read();
     Object.assign(this, { journal, context, found, pending, phase });
   }
@@ -167,7 +173,12 @@ export class Run {
 
   addStep(term: Term): void {
     const { step: previous } = this.found;
-    this.found.step = { term, previous, key: hashOf("", previous ? [previous, term] : [term]), inSetup: this.phase !== "test" };
+    this.found.step = {
+      term,
+      previous,
+      key: hashOf("", previous ? [previous, term] : [term]),
+      inSetup: this.phase !== "test",
+    };
   }
 
   /** Records an assertion. One that can never hold is the test's way of saying that this point must not be reached. */
@@ -176,7 +187,18 @@ export class Run {
     const { guards, inert, disabled, row, via } = this.context;
     const { site, found } = this;
     const vacuous = truthOf(predicate) || (isOperation(predicate, "||") && predicate.parts.some(truthOf));
-    const assertion: Assertion = { predicate, matcher, site, via, row, step: found.step, guards, inert: inert ?? (vacuous ? "always true" : undefined), disabled, mock: undefined };
+    const assertion: Assertion = {
+      predicate,
+      matcher,
+      site,
+      via,
+      row,
+      step: found.step,
+      guards,
+      inert: inert ?? (vacuous ? "always true" : undefined),
+      disabled,
+      mock: undefined,
+    };
     found.assertions.push(assertion);
     if (waits) this.pending.push(assertion);
     if (!assertion.inert) for (const fact of factsIn(predicate)) found.known.add(fact.key);
@@ -202,7 +224,11 @@ export class Run {
     const { guards, inert } = this.context;
     const conditions = [...guards, ...(condition ? [condition] : [])].filter((part) => truthOf(part) !== true);
     if (inert || conditions.some((part) => truthOf(part) === false)) return;
-    const disabled = { how, site: this.site, condition: conditions.length > 1 ? opaque("&&", ...conditions) : conditions[0] };
+    const disabled = {
+      how,
+      site: this.site,
+      condition: conditions.length > 1 ? opaque("&&", ...conditions) : conditions[0],
+    };
     this.found.skips.push({ disabled, from: this.found.assertions.length });
   }
 }
@@ -216,7 +242,8 @@ function factsIn(predicate: Term): Term[] {
   const fact = bare(predicate);
   const [subject, expected] = fact.parts;
   if (isOperation(fact, "&&")) return fact.parts.flatMap(factsIn);
-  if (isOperation(fact, "==")) return truthOf(asWritten(expected!)) === false ? [fact, not(subject!)] : [fact, subject!];
+  if (isOperation(fact, "=="))
+    return truthOf(asWritten(expected!)) === false ? [fact, not(subject!)] : [fact, subject!];
   const defined = isOperation(fact, "!") && isOperation(subject, "==") && isNothing(subject!.parts[1]!);
   return defined ? [fact, subject!.parts[0]!] : isOperation(fact, "instanceof") ? [fact, subject!] : [fact];
 }

@@ -38,7 +38,11 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
     case "re-export":
       return undefined;
     case "block":
-      return execute(run, node.body, scope.file.rules.blockScopes ? new Scope(scope.file, scope, run.context.doubt) : scope);
+      return execute(
+        run,
+        node.body,
+        scope.file.rules.blockScopes ? new Scope(scope.file, scope, run.context.doubt) : scope,
+      );
     case "function":
     case "type":
       return void declare(run, node, scope);
@@ -74,7 +78,11 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
       return node.kind;
     case "operation":
       if (node.operator === "switch") return executeSwitch(run, node, scope);
-      if (node.operator === "outer") return void (scope.outer = new Set([...(scope.outer ?? []), ...node.operands.map((name) => `${evaluate(run, name, scope).value}`)]));
+      if (node.operator === "outer")
+        return void (scope.outer = new Set([
+          ...(scope.outer ?? []),
+          ...node.operands.map((name) => `${evaluate(run, name, scope).value}`),
+        ]));
       if (node.operator === "assert") {
         const predicate = evaluate(run, node.operands[0], scope);
         run.site = scope.siteOf(node);
@@ -87,10 +95,12 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
 function executeExpression(run: Run, node: Node, scope: Scope): undefined {
   const [waiting, made] = [run.pending.length, run.found.assertions.length];
   const value = evaluate(run, node, scope);
-  if (!run.found.waitsForCallback) for (const assertion of run.pending.slice(waiting)) assertion.inert ??= "not awaited";
+  if (!run.found.waitsForCallback)
+    for (const assertion of run.pending.slice(waiting)) assertion.inert ??= "not awaited";
   run.pending.length = waiting;
   run.site = scope.siteOf(node);
-  if (run.found.assertions.length === made) for (const framework of run.frameworks) framework.statement?.(run, value, node, scope);
+  if (run.found.assertions.length === made)
+    for (const framework of run.frameworks) framework.statement?.(run, value, node, scope);
   if (value.kind === "call" && value === run.found.calls.at(-1)) run.addStep(value);
   return undefined;
 }
@@ -108,7 +118,11 @@ function declare(run: Run, node: Func | TypeDeclaration, scope: Scope): void {
   // A production decorator, such as a route or a command, takes the function over. Others are the frameworks' to read.
   const takers = value.closure!.decorators.filter(({ has }) => has & Has.Product);
   const isLocal = run.stack.length > 0 && !scope.visibleToMethods;
-  if (takers.length > 0 && (isLocal || !run.frameworks.some((framework) => framework.isTest?.(value.closure!))) && !scope.visibleToMethods) {
+  if (
+    takers.length > 0 &&
+    (isLocal || !run.frameworks.some((framework) => framework.isTest?.(value.closure!))) &&
+    !scope.visibleToMethods
+  ) {
     value = takers.reduceRight((decorated, decorator) => call(run, decorator, [decorated]), value);
     run.addStep(value);
   }
@@ -129,10 +143,19 @@ function raise(run: Run, error: Term, node: Node, scope: Scope): Exit {
 
 function executeBranch(run: Run, node: Branch, scope: Scope): Exit {
   const completes = node.test.kind === "operation" && node.test.operator === "completed";
-  if (completes) return run.under({ attempt: { fails: [] }, doubt: run.context.doubt + 1 }, () => void executeOne(run, node.whenTrue, scope));
+  if (completes)
+    return run.under(
+      { attempt: { fails: [] }, doubt: run.context.doubt + 1 },
+      () => void executeOne(run, node.whenTrue, scope),
+    );
   const test = evaluate(run, node.test, scope);
   const empty = (test.kind === "list" || test.kind === "record") && test.parts.length === 0;
-  return branch(run, empty ? (scope.file.rules.blockScopes ? TRUE : FALSE) : test, () => executeOne(run, node.whenTrue, scope), () => node.whenFalse && executeOne(run, node.whenFalse, scope));
+  return branch(
+    run,
+    empty ? (scope.file.rules.blockScopes ? TRUE : FALSE) : test,
+    () => executeOne(run, node.whenTrue, scope),
+    () => node.whenFalse && executeOne(run, node.whenFalse, scope),
+  );
 }
 
 /** When one arm leaves, what follows runs under the other's condition. An arm that fails the test is no way out. */
@@ -152,8 +175,12 @@ function executeSwitch(run: Run, { operands: [subject, ...cases] }: Operation, s
     const item = cases[index] as Branch | undefined;
     if (!item) return undefined;
     const [pattern] = (item.test as Operation).operands;
-    const tests = [...earlier, !pattern || pattern.kind === "assign" ? TRUE : operate("==", [value, evaluate(run, pattern, scope)])];
-    if (item.whenTrue.kind === "block" && item.whenTrue.body.length === 0 && scope.file.rules.blockScopes) return from(index + 1, tests);
+    const tests = [
+      ...earlier,
+      !pattern || pattern.kind === "assign" ? TRUE : operate("==", [value, evaluate(run, pattern, scope)]),
+    ];
+    if (item.whenTrue.kind === "block" && item.whenTrue.body.length === 0 && scope.file.rules.blockScopes)
+      return from(index + 1, tests);
     const arm = (): Exit => {
       const exit = executeOne(run, item.whenTrue, scope);
       return exit === "break" ? undefined : exit;
@@ -188,7 +215,13 @@ function executeTry(run: Run, node: Try, scope: Scope): Exit {
     executeHandler(run, handler, error, expected, scope);
     if (!swallows(handler)) continue;
     const checks = assertions.slice(before).some(({ inert }) => !inert);
-    if (checks && assertions.slice(before).some(({ predicate }) => predicate.name === "completes" || predicate.name === "not reached")) continue;
+    if (
+      checks &&
+      assertions
+        .slice(before)
+        .some(({ predicate }) => predicate.name === "completes" || predicate.name === "not reached")
+    )
+      continue;
     swallow(inside.filter((assertion) => !(checks && attempt!.fails.includes(assertion))));
     if (!checks) calls.length = called;
   }
@@ -212,7 +245,10 @@ function swallows({ types, target, body }: Handler): boolean {
   if (types.length > 0 && !types.some((type) => CATCHES_ASSERTIONS.test(spelling(type)))) return false;
   const isError = (node: Node): boolean => node.kind === "name" && node.name === spelling(target);
   const handsOn = (node: Node): boolean =>
-    node.kind === "call" ? /(^|\.)(done|reject|cb|callback|next|push|append)$/.test(spelling(node)) && node.args.some((argument) => contains(argument, isError)) : node.kind === "assign" && isError(node.value);
+    node.kind === "call"
+      ? /(^|\.)(done|reject|cb|callback|next|push|append)$/.test(spelling(node)) &&
+        node.args.some((argument) => contains(argument, isError))
+      : node.kind === "assign" && isError(node.value);
   return !contains(body, (node) => node.kind === "throw" || handsOn(node));
 }
 
@@ -237,7 +273,8 @@ function executeWith(run: Run, node: With, scope: Scope): Exit {
   if (ran) return exit;
   run.site = scope.siteOf(node.value);
   const rebind = (value: Term): void => node.target && bind(run, node.target, value, scope, true);
-  if (run.frameworks.some((framework) => framework.within?.(run, chainOf(manager), () => body(manager), rebind))) return exit === "throw" ? undefined : exit;
+  if (run.frameworks.some((framework) => framework.within?.(run, chainOf(manager), () => body(manager), rebind)))
+    return exit === "throw" ? undefined : exit;
   if (manager.has & Has.Product) run.addStep(settle(run, manager));
   body(manager);
   return exit;

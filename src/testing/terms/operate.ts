@@ -1,6 +1,25 @@
 /** Builds terms, works out those that are constant, and gives each meaning one spelling. */
 import type { Constant } from "../../languages/code.ts";
-import { application, external, FALSE, fieldIn, Has, isConstant, isNothing, isOperation, list, literal, make, NOTHING, numberOf, opaque, record, type Term, textOf, TRUE } from "./term.ts";
+import {
+  application,
+  external,
+  FALSE,
+  fieldIn,
+  Has,
+  isConstant,
+  isNothing,
+  isOperation,
+  list,
+  literal,
+  make,
+  NOTHING,
+  numberOf,
+  opaque,
+  record,
+  type Term,
+  textOf,
+  TRUE,
+} from "./term.ts";
 
 const MAX_TEXT = 100_000;
 const SYNONYMS: Record<string, string> = { "===": "==", is: "==" };
@@ -28,7 +47,9 @@ export function truthOf(term: Term): boolean | undefined {
 export function not(term: Term): Term {
   const truth = truthOf(term);
   if (truth !== undefined) return literal(!truth);
-  return isOperation(term, "!") ? opaque("truthy", term.parts[0]!) : opaque("!", isOperation(term, "truthy") ? term.parts[0]! : term);
+  return isOperation(term, "!")
+    ? opaque("truthy", term.parts[0]!)
+    : opaque("!", isOperation(term, "truthy") ? term.parts[0]! : term);
 }
 
 export function memberOf(object: Term, name: string): Term {
@@ -60,7 +81,13 @@ export function operate(written: string, operands: readonly Term[]): Term {
     case "||":
       return logical(operator, operands);
     case "??":
-      return isNothing(left) ? (operands.length > 2 ? operate("??", operands.slice(1)) : right) : isConstant(left) ? left : opaque(operator, ...operands);
+      return isNothing(left)
+        ? operands.length > 2
+          ? operate("??", operands.slice(1))
+          : right
+        : isConstant(left)
+          ? left
+          : opaque(operator, ...operands);
     case "==":
       return equality(left, right);
     case "in":
@@ -93,14 +120,17 @@ function equality(left: Term, right: Term): Term {
 }
 
 function containment(holder: Term, item: Term): Term | undefined {
-  if (textOf(holder) !== undefined && textOf(item) !== undefined) return literal(textOf(holder)!.includes(textOf(item)!));
+  if (textOf(holder) !== undefined && textOf(item) !== undefined)
+    return literal(textOf(holder)!.includes(textOf(item)!));
   if (holder.kind === "list" && holder.parts.some(({ key }) => key === item.key)) return TRUE;
   if (holder.kind === "record" && item.kind === "literal" && fieldIn(holder.parts, `${item.value}`)) return TRUE;
   return isConstant(holder) && isConstant(item) && holder.kind !== "operation" ? FALSE : undefined;
 }
 
 function joined(parts: readonly Term[]): Term | undefined {
-  const text = parts.every(({ kind }) => kind === "literal") ? parts.map(({ value }) => `${value}`).join("") : undefined;
+  const text = parts.every(({ kind }) => kind === "literal")
+    ? parts.map(({ value }) => `${value}`).join("")
+    : undefined;
   return text === undefined || text.length > MAX_TEXT ? undefined : literal(text);
 }
 
@@ -112,7 +142,9 @@ function arithmetic(operator: string, operands: readonly Term[]): Term | undefin
   }
   if (compute && /[<>]/.test(operator) && left.kind === "list" && right.kind === "list") {
     const differing = left.parts.findIndex((part, index) => part.key !== right.parts[index]?.key);
-    const [a, b] = [left, right].map(({ parts }) => (differing < 0 || differing >= right.parts.length ? literal(parts.length) : parts[differing]!));
+    const [a, b] = [left, right].map(({ parts }) =>
+      differing < 0 || differing >= right.parts.length ? literal(parts.length) : parts[differing]!,
+    );
     return arithmetic(operator, [a!, b!]);
   }
   if (operator !== "+") return undefined;
@@ -121,7 +153,12 @@ function arithmetic(operator: string, operands: readonly Term[]): Term | undefin
 }
 
 /** Rebuilds a term from the inside out. `replace` is asked first, and only parts with one of the `has` bits are entered. */
-export function rewrite(term: Term, has: number, replace: (term: Term) => Term | undefined, seen: Map<Term, Term> = new Map()): Term {
+export function rewrite(
+  term: Term,
+  has: number,
+  replace: (term: Term) => Term | undefined,
+  seen: Map<Term, Term> = new Map(),
+): Term {
   if (!(term.has & has)) return term;
   let result = seen.get(term) ?? replace(term);
   if (!result) {
@@ -136,7 +173,8 @@ function rebuilt(term: Term, parts: readonly Term[]): Term {
   const { kind, name, symbol, site } = term;
   if (kind === "operation") return term.has & Has.Unknown ? operate(name, parts) : make(kind, name, parts);
   if (kind === "call") return application(parts[0]!, parts.slice(1));
-  const result = kind === "member" ? memberOf(parts[0]!, name) : kind === "record" ? record(parts) : make(kind, name, parts);
+  const result =
+    kind === "member" ? memberOf(parts[0]!, name) : kind === "record" ? record(parts) : make(kind, name, parts);
   return symbol || site ? { ...result, symbol: result.symbol ?? symbol, site } : result;
 }
 

@@ -7,7 +7,17 @@ import type { Constant } from "../../languages/code.ts";
 import type { Site } from "../model.ts";
 import type { Closure } from "../run/scope.ts";
 
-export type TermKind = "literal" | "symbol" | "external" | "member" | "call" | "pair" | "list" | "record" | "operation" | "closure";
+export type TermKind =
+  | "literal"
+  | "symbol"
+  | "external"
+  | "member"
+  | "call"
+  | "pair"
+  | "list"
+  | "record"
+  | "operation"
+  | "closure";
 
 /** What a term, or any of its parts, is. */
 export const Has = {
@@ -56,10 +66,26 @@ export function hashOf(text: string, parts: readonly { key: number }[]): number 
   return (high & 0x1fffff) * 2 ** 32 + (low >>> 0);
 }
 
-export function make(kind: TermKind, name: string, parts: readonly Term[] = NO_PARTS, has: number = 0, value?: Constant): Term {
+export function make(
+  kind: TermKind,
+  name: string,
+  parts: readonly Term[] = NO_PARTS,
+  has: number = 0,
+  value?: Constant,
+): Term {
   let all = has;
   for (const part of parts) all |= part.has;
-  return { kind, name, value, parts, key: hashOf(kind + name, parts), has: all, symbol: undefined, closure: undefined, site: undefined };
+  return {
+    kind,
+    name,
+    value,
+    parts,
+    key: hashOf(kind + name, parts),
+    has: all,
+    symbol: undefined,
+    closure: undefined,
+    site: undefined,
+  };
 }
 
 export function literal(value: Constant): Term {
@@ -152,6 +178,7 @@ export function mentions(term: Term, part: Term): boolean {
 /** A term and what it is taken from, down through receivers and callees: `a.b(x).c`, `a.b(x)`, `a.b`, `a`. */
 export function spineOf(term: Term): Term[] {
   const spine = [term];
-  for (let current = term; current.kind !== "list" && current.kind !== "record" && current.parts[0]; ) spine.push((current = current.parts[0]));
+  for (let current = term; current.kind !== "list" && current.kind !== "record" && current.parts[0];)
+    spine.push((current = current.parts[0]));
   return spine;
 }

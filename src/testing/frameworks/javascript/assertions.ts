@@ -14,19 +14,26 @@ import { ASSERT, ASYMMETRIC, EXPECT, EXPECT_PROPERTIES, responseChecks } from ".
 import { testLinks } from "./packages.ts";
 
 const THROWS = /^(toThrow(Error)?(Matching\w+)?|throws?|Throw|rejectedWith|rejected)$/;
-const ASSERT_THROWS = /^(throws(Async)?|rejects|isRejected|assertThrows|assertRejects|doesNotThrow|doesNotReject|notThrows(Async)?)$/;
-const WAITS = /^(waitFor|waitUntil|waitForElementToBeRemoved|waitForSelector|waitForFunction|waitForURL|(find|get)(All)?By[A-Z]\w+)$/;
+const ASSERT_THROWS =
+  /^(throws(Async)?|rejects|isRejected|assertThrows|assertRejects|doesNotThrow|doesNotReject|notThrows(Async)?)$/;
+const WAITS =
+  /^(waitFor|waitUntil|waitForElementToBeRemoved|waitForSelector|waitForFunction|waitForURL|(find|get)(All)?By[A-Z]\w+)$/;
 export const TYPE_ERROR = "@ts-expect-error";
 
 /** The links from the subject on, for a chain that starts with `expect(subject)` or `subject.should`. */
 function expectationIn(chain: Chain): { subject: Term; links: Link[]; polls: boolean } | undefined {
   const should = chain.links.findIndex(({ name, receiver }) => name === "should" && receiver);
-  if (should >= 0) return { subject: chain.links[should]!.receiver!, links: chain.links.slice(should + 1), polls: false };
+  if (should >= 0)
+    return { subject: chain.links[should]!.receiver!, links: chain.links.slice(should + 1), polls: false };
   const links = testLinks(chain);
   const start = links?.findIndex(({ args }) => args) ?? -1;
   if (!links || !/^expect(TypeOf)?$/.test(links[0]?.name ?? "") || start < 0 || start > 1) return undefined;
   if (start === 1 && !/^(soft|poll|element)$/.test(links[1]!.name)) return undefined;
-  return { subject: links[start]!.args![0] ?? NOTHING, links: links.slice(start + 1), polls: start === 1 && links[1]!.name !== "soft" };
+  return {
+    subject: links[start]!.args![0] ?? NOTHING,
+    links: links.slice(start + 1),
+    polls: start === 1 && links[1]!.name !== "soft",
+  };
 }
 
 function expectation(run: Run, chain: Chain): Term | undefined {
@@ -34,18 +41,32 @@ function expectation(run: Run, chain: Chain): Term | undefined {
   if (!found) return undefined;
   const { links, polls } = found;
   const last = links.at(-1);
-  if (!last) return chain.links[0]!.name === "expectTypeOf" && chain.last.args!.length === 0 ? call(run, chain.term.parts[0]!, [run.typeArgs()[0] ?? NOTHING]) : chain.term;
+  if (!last)
+    return chain.links[0]!.name === "expectTypeOf" && chain.last.args!.length === 0
+      ? call(run, chain.term.parts[0]!, [run.typeArgs()[0] ?? NOTHING])
+      : chain.term;
   const has = (pattern: RegExp): boolean => links.some(({ name }) => pattern.test(name));
   const rejects = has(/^(rejects|rejected|rejectedWith)$/);
-  const waits = polls || rejects || has(/^(resolves|eventually|toPass)$/) || (chain.package?.includes("playwright") === true && /^to(Have[A-Z]|Be(Visible|Hidden|Checked|Enabled|Disabled)|ContainText)/.test(last.name) && !/Length|Property/.test(last.name));
+  const waits =
+    polls ||
+    rejects ||
+    has(/^(resolves|eventually|toPass)$/) ||
+    (chain.package?.includes("playwright") === true &&
+      /^to(Have[A-Z]|Be(Visible|Hidden|Checked|Enabled|Disabled)|ContainText)/.test(last.name) &&
+      !/Length|Property/.test(last.name));
   let subject = polls || last.name === "toPass" ? call(run, found.subject, []) : found.subject;
   if (rejects || THROWS.test(last.name)) subject = errorOf(run, subject, [], rejects || has(/^resolves$/));
   for (const { name, args } of links.slice(0, -1)) {
     if (name === "property" && args) subject = memberOf(subject, `${args[0]?.value}`);
     else if (/^length(Of)?$/.test(name) && !args) subject = memberOf(subject, "length");
   }
-  const args = [...(last.args ?? []).map((argument) => withoutClosures(run, argument)), ...(chain.links[0]!.name === "expectTypeOf" ? run.typeArgs() : [])];
-  const meaning = THROWS.test(last.name) ? throwing : ((last.args ? EXPECT : EXPECT_PROPERTIES).get(last.name) ?? custom(last.name));
+  const args = [
+    ...(last.args ?? []).map((argument) => withoutClosures(run, argument)),
+    ...(chain.links[0]!.name === "expectTypeOf" ? run.typeArgs() : []),
+  ];
+  const meaning = THROWS.test(last.name)
+    ? throwing
+    : ((last.args ? EXPECT : EXPECT_PROPERTIES).get(last.name) ?? custom(last.name));
   const never = has(/^not$/) && meaning === MEANINGS.called;
   const predicate = (never ? MEANINGS.notCalled : meaning)(withoutClosures(run, subject), args);
   const held = has(/^not$/) && !never ? not(predicate) : predicate;
@@ -69,14 +90,34 @@ function assertion(run: Run, chain: Chain, { name, args = [] }: Link, isAssert: 
   if (ASSERT_THROWS.test(name)) {
     const error = errorOf(run, subject, [], waits);
     // In Node, a text in this place is the message to fail with.
-    const descriptions = rest.filter(({ value }) => typeof value !== "string" || !/^assert(\/strict)?$/.test(chain.package!));
-    run.assert(/^(doesNot|not)/.test(name) ? not(error) : throwing(error, descriptions.map((part) => withoutClosures(run, part))), name, waits);
+    const descriptions = rest.filter(
+      ({ value }) => typeof value !== "string" || !/^assert(\/strict)?$/.test(chain.package!),
+    );
+    run.assert(
+      /^(doesNot|not)/.test(name)
+        ? not(error)
+        : throwing(
+            error,
+            descriptions.map((part) => withoutClosures(run, part)),
+          ),
+      name,
+      waits,
+    );
     return error;
   }
   const [meaning, arity] = ASSERT.get(name) ?? (isAssert ? [custom(name), undefined] : []);
   if (!meaning) return undefined;
-  const coerces = /^(equal|deepEqual)$/.test(name) && chain.package === "assert" && !chain.links.some((link) => link.name === "strict");
-  run.assert(meaning(withoutClosures(run, subject), rest.slice(0, arity).map((part) => withoutClosures(run, part))), coerces ? "==" : name);
+  const coerces =
+    /^(equal|deepEqual)$/.test(name) &&
+    chain.package === "assert" &&
+    !chain.links.some((link) => link.name === "strict");
+  run.assert(
+    meaning(
+      withoutClosures(run, subject),
+      rest.slice(0, arity).map((part) => withoutClosures(run, part)),
+    ),
+    coerces ? "==" : name,
+  );
   return NOTHING;
 }
 
@@ -85,7 +126,8 @@ function response(run: Run, { last }: Chain): Term {
   const values = last.args!.filter(({ closure, name }) => !closure && name !== "context");
   const made = run.found.assertions.length;
   if (values.length > 0) run.assert(responseChecks(receiver, values), "expect");
-  for (const callback of callbacks) invoke(run, callback, last.name === "end" || values.length > 0 ? [NOTHING, receiver] : [receiver]);
+  for (const callback of callbacks)
+    invoke(run, callback, last.name === "end" || values.length > 0 ? [NOTHING, receiver] : [receiver]);
   run.pending.push(...run.found.assertions.slice(made));
   return receiver;
 }
@@ -94,7 +136,11 @@ function response(run: Run, { last }: Chain): Term {
 function wait(run: Run, { last: { name, args = [] }, term }: Chain): Term {
   const made = run.found.assertions.length;
   const result = args[0]?.closure ? call(run, args[0], []) : settle(run, term);
-  if (run.found.assertions.length === made) run.assert(isOperation(result, "function") || result.kind === "literal" ? opaque("completes", result) : result, name);
+  if (run.found.assertions.length === made)
+    run.assert(
+      isOperation(result, "function") || result.kind === "literal" ? opaque("completes", result) : result,
+      name,
+    );
   if (!name.startsWith("get")) run.pending.push(...run.found.assertions.slice(made));
   return result;
 }
@@ -134,7 +180,9 @@ export const assertions: Framework = {
     if (owner === "context" && first === "()" && last.args![0]) return assertion(run, chain, { name: "fail" }, true);
     if (owner === "context" && first === "plan") run.found.counted = true;
     const isGlobalFail = owner === "" && first === "fail";
-    return links?.length === 1 && (owner === "context" || isGlobalFail) ? assertion(run, chain, last, false) : undefined;
+    return links?.length === 1 && (owner === "context" || isGlobalFail)
+      ? assertion(run, chain, last, false)
+      : undefined;
   },
   statement(run, value, node, scope) {
     if (node.kind === "type") return typeAssertion(run, value);
@@ -145,6 +193,8 @@ export const assertions: Framework = {
     const unfinished = node.kind !== "variable" && node.kind !== "assign" && expectationIn(chainOf(value));
     if (!unfinished) return;
     const subject = unfinished.subject.closure ? errorOf(run, unfinished.subject) : unfinished.subject;
-    run.under({ inert: "not called" }, () => run.assert(subject.kind === "literal" ? literal(true) : subject, "expect"));
+    run.under({ inert: "not called" }, () =>
+      run.assert(subject.kind === "literal" ? literal(true) : subject, "expect"),
+    );
   },
 };

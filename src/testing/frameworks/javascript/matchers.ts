@@ -5,8 +5,14 @@ import { lastPlace, matcher, type Meaning, MEANINGS as M, named, near, negated }
 
 /** Chai's `include` takes a subset of an object. */
 const includes: Meaning = (subject, args) => (args[0]?.kind === "record" ? M.subset : M.contains)(subject, args);
-const ofType = (name: string): Meaning => (subject) => M.type(subject, [literal(name)]);
-const field = (name: string, meaning: Meaning): Meaning => (subject, args) => meaning(memberOf(subject, name), args);
+const ofType =
+  (name: string): Meaning =>
+  (subject) =>
+    M.type(subject, [literal(name)]);
+const field =
+  (name: string, meaning: Meaning): Meaning =>
+  (subject, args) =>
+    meaning(memberOf(subject, name), args);
 
 /** Methods of `expect(subject)`, in Jest, Vitest, Playwright and Chai. */
 export const EXPECT = named<Meaning>([
@@ -114,9 +120,19 @@ export const ASYMMETRIC = named<(args: readonly Term[]) => Term>([
 
 /** supertest's `.expect(status)`, `.expect(header, value)` and `.expect(status?, body)`. */
 export function responseChecks(response: Term, args: readonly Term[]): Term {
-  const fits = (subject: Term, expected: Term): Term => (expected.name === "regex" ? opaque("matches", subject, expected) : operate("==", [subject, expected]));
+  const fits = (subject: Term, expected: Term): Term =>
+    expected.name === "regex" ? opaque("matches", subject, expected) : operate("==", [subject, expected]);
   const [first = NOTHING, second] = args;
-  if (typeof first.value === "string" && second) return fits(memberOf(memberOf(response, "headers"), first.value.toLowerCase()), second);
-  const partFor = (expected: Term): string => (typeof expected.value === "number" ? "status" : expected.kind === "record" || expected.kind === "list" ? "body" : "text");
-  return operate("&&", args.map((expected) => fits(memberOf(response, partFor(expected)), expected)));
+  if (typeof first.value === "string" && second)
+    return fits(memberOf(memberOf(response, "headers"), first.value.toLowerCase()), second);
+  const partFor = (expected: Term): string =>
+    typeof expected.value === "number"
+      ? "status"
+      : expected.kind === "record" || expected.kind === "list"
+        ? "body"
+        : "text";
+  return operate(
+    "&&",
+    args.map((expected) => fits(memberOf(response, partFor(expected)), expected)),
+  );
 }

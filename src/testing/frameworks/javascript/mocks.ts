@@ -8,7 +8,8 @@ import type { Framework } from "../framework.ts";
 import { newMock } from "../matchers.ts";
 import { testLinks } from "./packages.ts";
 
-const SETS_RESULT = /^(mock(ReturnValue|ResolvedValue|RejectedValue|Implementation)(Once)?|returns|resolves|callsFake)$/;
+const SETS_RESULT =
+  /^(mock(ReturnValue|ResolvedValue|RejectedValue|Implementation)(Once)?|returns|resolves|callsFake)$/;
 
 function replace(run: Run, owner: Term | undefined, name: string | undefined): void {
   if (owner && !run.context.inert) run.found.mocks.push({ name, owner, site: run.site });
@@ -22,7 +23,9 @@ function mockModule(run: Run, [specifier = NOTHING, factory]: readonly Term[]): 
   const exports = factory?.closure ? call(run, factory, [opaque("original")]) : undefined;
   if (exports?.kind !== "record") return exports?.kind === "call" ? undefined : replace(run, module, undefined);
   // A mock that wraps the original still runs it.
-  const replaced = exports.parts.filter(({ kind, parts }) => kind === "pair" && !parts[0]!.parts.some((part) => part.kind === "member"));
+  const replaced = exports.parts.filter(
+    ({ kind, parts }) => kind === "pair" && !parts[0]!.parts.some((part) => part.kind === "member"),
+  );
   if (exports.parts.every(({ kind }) => kind === "pair")) replace(run, module, undefined);
   else for (const { name } of replaced) replace(run, module, name);
 }
@@ -33,7 +36,8 @@ export const mocks: Framework = {
     if (receiver && SETS_RESULT.test(name) && !receiver.symbol?.parent?.parent) {
       const target = isOperation(receiver, "spy") ? receiver.parts[0]! : receiver;
       if (isOperation(receiver, "spy")) replace(run, receiver.parts[1], textOf(receiver.parts[2]));
-      else if (target.symbol?.parent && name.startsWith("mock")) replace(run, symbolTerm("", target.symbol.parent), target.symbol.name);
+      else if (target.symbol?.parent && name.startsWith("mock"))
+        replace(run, symbolTerm("", target.symbol.parent), target.symbol.name);
       else if (!isOperation(receiver, "mock")) return undefined;
       run.addStep(opaque("answers", target, ...args.map((argument) => settle(run, argument))));
       return receiver;

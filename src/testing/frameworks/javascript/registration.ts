@@ -33,12 +33,14 @@ function marksOf(run: Run, links: readonly Link[], options: Term | undefined): M
   for (const [index, link] of [...links, ...flags].entries()) {
     const { name } = link;
     const condition = index >= links.length || name.endsWith("If") || name === "if" ? link.args?.[0] : undefined;
-    if (/^(skip|skipIf|todo|fixme|ignore|x(it|test|describe|context|specify))$/.test(name)) disable("skipped", condition);
+    if (/^(skip|skipIf|todo|fixme|ignore|x(it|test|describe|context|specify))$/.test(name))
+      disable("skipped", condition);
     else if (name === "runIf" || name === "if") disable("skipped", not(condition ?? NOTHING));
     else if (/^(fails|failing|fail)$/.test(name)) disable("expected to fail", condition);
     else if (/^(only|fit|fdescribe)$/.test(name)) marks.focused = condition?.value !== false;
     else if (name === "each" || name === "for") marks.table = link;
-    else if (/^tags?$/.test(name)) marks.tags = (link.args ?? []).flatMap((tags) => itemsOf(tags) ?? tags).flatMap((tag) => textOf(tag) ?? []);
+    else if (/^tags?$/.test(name))
+      marks.tags = (link.args ?? []).flatMap((tags) => itemsOf(tags) ?? tags).flatMap((tag) => textOf(tag) ?? []);
   }
   return marks;
 }
@@ -48,7 +50,9 @@ function rowsOf(run: Run, { args: [table = NOTHING] = [] }: Link): readonly Term
   if (!isOperation(table, "template")) return itemsOf(asWritten(table)) ?? [opaque("each", settle(run, table))];
   const columns = (textOf(table.parts[0]) ?? "").split("|").map((name) => name.trim());
   const cells = table.parts.filter((_, index) => index % 2 === 1);
-  return Array.from({ length: Math.floor(cells.length / columns.length) }, (_, row) => record(columns.map((name, column) => pair(name, cells[row * columns.length + column]!))));
+  return Array.from({ length: Math.floor(cells.length / columns.length) }, (_, row) =>
+    record(columns.map((name, column) => pair(name, cells[row * columns.length + column]!))),
+  );
 }
 
 function argumentsFor(table: Link, row: Term): Term[] {
@@ -57,7 +61,8 @@ function argumentsFor(table: Link, row: Term): Term[] {
 
 function titleOf(term: Term | undefined): string {
   if (!term || term.closure) return term?.closure?.node.name ?? "";
-  if (isOperation(term, "template")) return term.parts.map((part) => (part.kind === "literal" ? part.value : "…")).join("");
+  if (isOperation(term, "template"))
+    return term.parts.map((part) => (part.kind === "literal" ? part.value : "…")).join("");
   return term.kind === "literal" ? `${term.value}` : (term.symbol?.name ?? "…");
 }
 
@@ -86,12 +91,25 @@ function register(run: Run, links: readonly Link[], isGroup: boolean): void {
   } else if (isGroup) {
     for (const item of rows?.length === 0 ? [] : (rows ?? [undefined])) {
       const opened = Object.assign(openGroup(group, title, site.line, new Findings([], undefined)), marks, { dynamic });
-      if (body?.closure) readGroup(run, opened, () => runBody(run, body, item ? argumentsFor(table!, item) : [links[0]!.name === "layer" ? external(":it") : CONTEXT]), item);
+      if (body?.closure)
+        readGroup(
+          run,
+          opened,
+          () =>
+            runBody(
+              run,
+              body,
+              item ? argumentsFor(table!, item) : [links[0]!.name === "layer" ? external(":it") : CONTEXT],
+            ),
+          item,
+        );
     }
   } else {
     const read = (): void => {
       if (body?.closure) runBody(run, body, rows ? argumentsFor(table, run.choose(table, rows)) : [CONTEXT]);
-      else for (const action of args.slice(1).filter(({ kind }) => kind === "call" || kind === "symbol")) run.found.calls.push(call(run, action, []));
+      else
+        for (const action of args.slice(1).filter(({ kind }) => kind === "call" || kind === "symbol"))
+          run.found.calls.push(call(run, action, []));
     };
     run.plans.push({ ...marks, group, title, dynamic, site, endLine: run.endLine(), row, read });
   }
@@ -119,7 +137,11 @@ export const registration: Framework = {
     const [first, last] = [links?.[0], chain.last];
     if (!links || !first) return undefined;
     const inside = chain.package === "context" || chain.package === "self";
-    if (inside ? last.name !== "fail" && links.length === 1 : first.name === "test" && links.length === 2 && textOf(last.args?.[0]) === undefined) {
+    if (
+      inside
+        ? last.name !== "fail" && links.length === 1
+        : first.name === "test" && links.length === 2 && textOf(last.args?.[0]) === undefined
+    ) {
       if (skipFromInside(run, last)) return NOTHING;
     }
     const isGroup = links.some(({ name }) => GROUP.test(name));

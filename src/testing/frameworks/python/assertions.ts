@@ -2,24 +2,62 @@
 import type { Run } from "../../run/run.ts";
 import { lastCallSince, swallow } from "../../run/statements.ts";
 import { memberOf, operate } from "../../terms/operate.ts";
-import { external, fieldIn, isOperation, list, literal, NOTHING, opaque, positional, type Term, textOf } from "../../terms/term.ts";
+import {
+  external,
+  fieldIn,
+  isOperation,
+  list,
+  literal,
+  NOTHING,
+  opaque,
+  positional,
+  type Term,
+  textOf,
+} from "../../terms/term.ts";
 import { type Chain, pathOf } from "../chain.ts";
 import type { Framework } from "../framework.ts";
-import { errorOf, lastPlace, type Meaning, MEANINGS as M, named, near, negated, swapped, thrownBy, withoutClosures } from "../matchers.ts";
+import {
+  errorOf,
+  lastPlace,
+  type Meaning,
+  MEANINGS as M,
+  named,
+  near,
+  negated,
+  swapped,
+  thrownBy,
+  withoutClosures,
+} from "../matchers.ts";
 
 const almostEqual: Meaning = (subject, args) => {
   const [expected = NOTHING, places] = positional(args);
-  return operate("==", [subject, near(expected, fieldIn(args, "delta") ?? lastPlace(fieldIn(args, "places") ?? places ?? literal(7)))]);
+  return operate("==", [
+    subject,
+    near(expected, fieldIn(args, "delta") ?? lastPlace(fieldIn(args, "places") ?? places ?? literal(7))),
+  ]);
 };
-const closeWith = (relative: string, absolute: string, fallback: number): Meaning => (subject, args) => {
-  const [expected = NOTHING, tolerance] = positional(args);
-  return operate("==", [subject, near(expected, fieldIn(args, absolute) ?? literal(0), fieldIn(args, relative) ?? tolerance ?? literal(fallback))]);
-};
-const responseHas = (meaning: Meaning): Meaning => (response, args) =>
-  operate("&&", [operate("==", [memberOf(response, "status_code"), fieldIn(args, "status_code") ?? literal(200)]), meaning(memberOf(response, "content"), args)]);
+const closeWith =
+  (relative: string, absolute: string, fallback: number): Meaning =>
+  (subject, args) => {
+    const [expected = NOTHING, tolerance] = positional(args);
+    return operate("==", [
+      subject,
+      near(expected, fieldIn(args, absolute) ?? literal(0), fieldIn(args, relative) ?? tolerance ?? literal(fallback)),
+    ]);
+  };
+const responseHas =
+  (meaning: Meaning): Meaning =>
+  (response, args) =>
+    operate("&&", [
+      operate("==", [memberOf(response, "status_code"), fieldIn(args, "status_code") ?? literal(200)]),
+      meaning(memberOf(response, "content"), args),
+    ]);
 
 const METHODS = named<Meaning>([
-  [M.equals, "assertEqual assertEquals assertIs assertListEqual assertTupleEqual assertDictEqual assertSetEqual assertSequenceEqual assertMultiLineEqual assertJSONEqual assertHTMLEqual assertQuerySetEqual assertQuerysetEqual"],
+  [
+    M.equals,
+    "assertEqual assertEquals assertIs assertListEqual assertTupleEqual assertDictEqual assertSetEqual assertSequenceEqual assertMultiLineEqual assertJSONEqual assertHTMLEqual assertQuerySetEqual assertQuerysetEqual",
+  ],
   [negated(M.equals), "assertNotEqual assertNotEquals assertIsNot"],
   [M.members, "assertCountEqual"],
   [swapped(M.subset), "assertDictContainsSubset"],
@@ -58,7 +96,8 @@ const MOCK_METHODS = named<Meaning>([
 
 const RAISES = /^(raises|assertRaises(Regexp?|Message)?)$/;
 const WARNS = /^(warns|deprecated_call|assertWarns(Regex|Message)?|assertLogs|assertNumQueries)$/;
-const isOwn = ({ package: owner, links }: Chain): boolean => (owner === "pytest" || owner === "self") && links.length === 1;
+const isOwn = ({ package: owner, links }: Chain): boolean =>
+  (owner === "pytest" || owner === "self") && links.length === 1;
 
 function approx(args: readonly Term[]): Term {
   const [expected = NOTHING, second, third] = positional(args);
@@ -70,7 +109,14 @@ function approx(args: readonly Term[]): Term {
 function expectationOf({ last: { name, args = [] } }: Chain): { type: Term; text: Term | undefined; rest: Term[] } {
   const [type = fieldIn(args, "expected_exception") ?? NOTHING, ...others] = positional(args);
   const text = /Regex|Message/.test(name) ? others.shift() : fieldIn(args, "match");
-  return { type, text: text && name.endsWith("Message") ? opaque("verbatim", text) : text, rest: [...others, ...args.filter(({ kind, name: key }) => kind === "pair" && !/^(match|msg|expected_exception)$/.test(key))] };
+  return {
+    type,
+    text: text && name.endsWith("Message") ? opaque("verbatim", text) : text,
+    rest: [
+      ...others,
+      ...args.filter(({ kind, name: key }) => kind === "pair" && !/^(match|msg|expected_exception)$/.test(key)),
+    ],
+  };
 }
 
 function assertRaised(run: Run, chain: Chain, error: Term): void {
@@ -107,11 +153,22 @@ export const assertions: Framework = {
     const args = (): Term[] => (chain.last.args ?? []).map((argument) => withoutClosures(run, argument));
     const own = isOwn(chain) ? ownCall(run, chain) : undefined;
     if (own) return own;
-    const meaning = (chain.package === "self" ? METHODS : /^(numpy|torch)/.test(chain.package ?? "") ? NUMERIC : undefined)?.get(name);
+    const meaning = (
+      chain.package === "self" ? METHODS : /^(numpy|torch)/.test(chain.package ?? "") ? NUMERIC : undefined
+    )?.get(name);
     if (meaning) run.assert(meaning(args()[0] ?? NOTHING, args().slice(1)), name);
-    else if (MOCK_METHODS.has(name)) run.assert(MOCK_METHODS.get(name)!(receiver ?? external(`${chain.package}:${pathOf({ links: chain.links.slice(0, -1) })}`), args()), name);
-    else if (name === "match" && isOperation(receiver, "caught")) run.assert(opaque("matches", memberOf(receiver!.parts[0]!, "message"), args()[0] ?? NOTHING), name);
-    else if (chain.package === "math" && name === "isclose") return closeWith("rel_tol", "abs_tol", 1e-9)(args()[0] ?? NOTHING, args().slice(1));
+    else if (MOCK_METHODS.has(name))
+      run.assert(
+        MOCK_METHODS.get(name)!(
+          receiver ?? external(`${chain.package}:${pathOf({ links: chain.links.slice(0, -1) })}`),
+          args(),
+        ),
+        name,
+      );
+    else if (name === "match" && isOperation(receiver, "caught"))
+      run.assert(opaque("matches", memberOf(receiver!.parts[0]!, "message"), args()[0] ?? NOTHING), name);
+    else if (chain.package === "math" && name === "isclose")
+      return closeWith("rel_tol", "abs_tol", 1e-9)(args()[0] ?? NOTHING, args().slice(1));
     else return undefined;
     return NOTHING;
   },
@@ -120,7 +177,8 @@ export const assertions: Framework = {
     const [made, called] = [found.assertions.length, found.calls.length];
     if (manager.package === "contextlib" && manager.last.name === "suppress") {
       body();
-      if (manager.last.args?.some(({ name }) => /^:(BaseException|Exception|AssertionError)$/.test(name))) swallow(found.assertions.slice(made));
+      if (manager.last.args?.some(({ name }) => /^:(BaseException|Exception|AssertionError)$/.test(name)))
+        swallow(found.assertions.slice(made));
       found.calls.length = called;
     } else if (isOwn(manager) && RAISES.test(manager.last.name)) {
       const error = thrownBy(run, body);

@@ -43,10 +43,12 @@ function readMarks(marks: readonly Mark[]): Pick<Group, "disabled" | "tags"> {
     const condition = positional(args)[0] ?? fieldIn(args, "condition");
     if (!/^(pytest|unittest|django\.test)/.test(chain.package ?? "")) continue;
     if (name === "skip") disableIf(disabled, "skipped", site);
-    else if (/^skip(if|If)/.test(name)) disableIf(disabled, "skipped", site, textOf(condition) ? opaque("text", condition!) : condition);
+    else if (/^skip(if|If)/.test(name))
+      disableIf(disabled, "skipped", site, textOf(condition) ? opaque("text", condition!) : condition);
     else if (name.startsWith("skipUnless")) disableIf(disabled, "skipped", site, condition && not(condition));
     else if (name === "xfail" || name === "expectedFailure") disableIf(disabled, "expected to fail", site, condition);
-    else if (name !== "parametrize" && chain.links[0]?.name === "mark") tags.push(name, ...args.flatMap((argument) => (textOf(argument) ? `${name}:${argument.value}` : [])));
+    else if (name !== "parametrize" && chain.links[0]?.name === "mark")
+      tags.push(name, ...args.flatMap((argument) => (textOf(argument) ? `${name}:${argument.value}` : [])));
   }
   return { disabled, tags };
 }
@@ -57,7 +59,9 @@ function chooseRow(run: Run, table: unknown, rows: Term, width: number): Term {
   const chain = chainOf(row);
   if (chain.package !== "pytest" || chain.last.name !== "param") return width === 1 ? list([row]) : row;
   const marks = fieldIn(chain.last.args, "marks");
-  const { disabled } = readMarks((marks ? (itemsOf(marks) ?? [marks]) : []).map((term) => ({ term, site: row.site ?? run.site })));
+  const { disabled } = readMarks(
+    (marks ? (itemsOf(marks) ?? [marks]) : []).map((term) => ({ term, site: row.site ?? run.site })),
+  );
   run.context = { ...run.context, disabled: [...run.context.disabled, ...disabled] };
   return list(positional(chain.last.args!));
 }
@@ -74,9 +78,17 @@ function argumentsFrom(run: Run, marks: readonly Mark[]): Term[] {
     }
     const [columns = fieldIn(args, "argnames"), rows = fieldIn(args, "argvalues")] = positional(args);
     if (chain.package === "parameterized" && columns) return [...chooseRow(run, mark.term, columns, 0).parts];
-    if (chain.package?.startsWith("hypothesis") && name === "given") return args.map((strategy) => (strategy.kind === "pair" ? pair(strategy.name, opaque("each", settle(run, strategy.parts[0]!))) : opaque("each", settle(run, strategy))));
+    if (chain.package?.startsWith("hypothesis") && name === "given")
+      return args.map((strategy) =>
+        strategy.kind === "pair"
+          ? pair(strategy.name, opaque("each", settle(run, strategy.parts[0]!)))
+          : opaque("each", settle(run, strategy)),
+      );
     if (name !== "parametrize" || !columns || !rows) return [];
-    const names = (itemsOf(columns)?.map(textOf).join(",") ?? textOf(columns) ?? "").split(",").map((column) => column.trim()).filter(Boolean);
+    const names = (itemsOf(columns)?.map(textOf).join(",") ?? textOf(columns) ?? "")
+      .split(",")
+      .map((column) => column.trim())
+      .filter(Boolean);
     const row = chooseRow(run, mark.term, rows, columns.kind === "list" ? 0 : names.length);
     return names.map((column, index) => pair(column, memberOf(row, `${index}`)));
   });
@@ -95,8 +107,16 @@ function callWithFixtures(run: Run, func: Term, given: readonly Term[]): Term {
     const params = target.name === "request" ? fieldIn(fixtureMark(func.closure!), "params") : undefined;
     if (params) return pair("request", record([pair("param", memberOf(chooseRow(run, node, params, 1), "0"))]));
     const edge = run.around.graph.edgeOf(scope.file.path, target.reference);
-    const provider = edge?.resolution !== "resolved" ? undefined : edge.to!.parent?.kind === "class" ? fieldOf(run, TEST_OBJECT, edge.to!.name) : valueOfSymbol(run, edge.to!);
-    return pair(target.name, provider?.closure ? useFixture(run, provider) : provider?.symbol ? provider : external(`fixture:${target.name}`));
+    const provider =
+      edge?.resolution !== "resolved"
+        ? undefined
+        : edge.to!.parent?.kind === "class"
+          ? fieldOf(run, TEST_OBJECT, edge.to!.name)
+          : valueOfSymbol(run, edge.to!);
+    return pair(
+      target.name,
+      provider?.closure ? useFixture(run, provider) : provider?.symbol ? provider : external(`fixture:${target.name}`),
+    );
   });
   const waiting = run.pending.length;
   const result = invoke(run, func, [...given, ...injected]);
@@ -128,13 +148,32 @@ function planTest(run: Run, group: Group, name: string, func: Term, marks: reado
   const { node, scope } = func.closure!;
   const own = marksOn(func.closure!);
   const { lines, declarations } = scope.file.source;
-  const [site, symbol] = [scope.siteOf({ start: node.at }), run.around.graph.symbolsIn(scope.file.path)[declarations.findIndex((nodes) => nodes.includes(node))]];
+  const [site, symbol] = [
+    scope.siteOf({ start: node.at }),
+    run.around.graph.symbolsIn(scope.file.path)[declarations.findIndex((nodes) => nodes.includes(node))],
+  ];
   const { disabled, tags } = readMarks(own);
   // A test that lost its prefix is still read, to tell a rename from a deletion.
   if (!name.startsWith("test")) disabled.push({ how: "not collected", site });
-  const read = (): void => void callWithFixtures(run, inClass ? fieldOf(run, TEST_OBJECT, name) : func, argumentsFrom(run, [...marks, ...own]));
+  const read = (): void =>
+    void callWithFixtures(
+      run,
+      inClass ? fieldOf(run, TEST_OBJECT, name) : func,
+      argumentsFrom(run, [...marks, ...own]),
+    );
   const dynamic = [...marks, ...own].some(({ term }) => chainOf(term).last.name === "parametrize");
-  run.plans.push({ group, title: name, site, endLine: lines.at(node.end - 1), symbol, dynamic, focused: false, disabled, tags, read });
+  run.plans.push({
+    group,
+    title: name,
+    site,
+    endLine: lines.at(node.end - 1),
+    symbol,
+    dynamic,
+    focused: false,
+    disabled,
+    tags,
+    read,
+  });
 }
 
 function planClass(run: Run, outer: Group, name: string, type: Term, outerMarks: readonly Mark[]): void {
@@ -144,41 +183,62 @@ function planClass(run: Run, outer: Group, name: string, type: Term, outerMarks:
   const own = lineage.flatMap((closure) => [...marksOn(closure), ...listedMarks(closure.members!)]);
   const site = lineage[0]!.scope.siteOf({ start: lineage[0]!.node.at });
   const group = Object.assign(openGroup(outer, name, site.line, new Findings()), readMarks(own));
-  const hasRunnerBase = lineage.some(({ bases }) => bases!.some((base) => !base.closure && base.kind !== "pair" && !/^(:object|abc:ABC)$/.test(base.name)));
+  const hasRunnerBase = lineage.some(({ bases }) =>
+    bases!.some((base) => !base.closure && base.kind !== "pair" && !/^(:object|abc:ABC)$/.test(base.name)),
+  );
   const isFound = hasRunnerBase || (name.startsWith("Test") && !members.has("__init__")) || name.endsWith("Test");
   if (!isFound || members.get("__test__")?.value === false) group.disabled.push({ how: "not collected", site });
   const hook = (method: string) => (): void => void invoke(run, fieldOf(run, TEST_OBJECT, method), []);
-  group.before.push(() => run.instances.set(TEST_OBJECT.key, type), ...SETUP.filter((method) => members.get(method)?.closure).map(hook));
+  group.before.push(
+    () => run.instances.set(TEST_OBJECT.key, type),
+    ...SETUP.filter((method) => members.get(method)?.closure).map(hook),
+  );
   group.after.push(...TEARDOWN.filter((method) => members.get(method)?.closure).map(hook));
   addAutomaticFixtures(run, group, members, true);
   planMembers(run, group, members, [...outerMarks, ...own], true);
 }
 
-function planMembers(run: Run, group: Group, members: ReadonlyMap<string, Term>, marks: readonly Mark[], inClass: boolean): void {
+function planMembers(
+  run: Run,
+  group: Group,
+  members: ReadonlyMap<string, Term>,
+  marks: readonly Mark[],
+  inClass: boolean,
+): void {
   for (const [name, value] of members) {
     const { closure } = value;
     if (closure?.node.kind === "type") planClass(run, group, name, value, marks);
-    else if (closure && !fixtureMark(closure) && (name.startsWith("test") || couldHaveBeenTest(run, name, closure))) planTest(run, group, name, value, marks, inClass);
+    else if (closure && !fixtureMark(closure) && (name.startsWith("test") || couldHaveBeenTest(run, name, closure)))
+      planTest(run, group, name, value, marks, inClass);
   }
 }
 
 /** A function that nothing calls. */
 function couldHaveBeenTest({ around: { graph } }: Run, name: string, { scope, node }: Closure): boolean {
-  if (SETUP.includes(name) || TEARDOWN.includes(name) || /^(__|pytest_)/.test(name) || node.traits & Trait.Getter) return false;
+  if (SETUP.includes(name) || TEARDOWN.includes(name) || /^(__|pytest_)/.test(name) || node.traits & Trait.Getter)
+    return false;
   return !scope.file.path.endsWith("conftest.py") && !graph.edgesIn(scope.file.path).some((edge) => edge.name === name);
 }
 
 export const collection: Framework = {
-  isTest: (closure) => closure.node.name.startsWith("test") || closure.node.name.startsWith("Test") || fixtureMark(closure) !== undefined,
-  link: (_, chain) => (chain.package === "pytest" && (chain.links[0]?.name === "mark" || chain.last.name === "fixture") ? chain.term : undefined),
+  isTest: (closure) =>
+    closure.node.name.startsWith("test") || closure.node.name.startsWith("Test") || fixtureMark(closure) !== undefined,
+  link: (_, chain) =>
+    chain.package === "pytest" && (chain.links[0]?.name === "mark" || chain.last.name === "fixture")
+      ? chain.term
+      : undefined,
   collect(run, module) {
     const { group } = run;
     const { path } = module.file;
     const marks = listedMarks(module);
     Object.assign(group, readMarks(marks));
-    if (module.values.get("__test__")?.value === false) group.disabled.push({ how: "not collected", site: { file: path, line: 1 } });
-    const conftests = foldersAbove(path).map((folder) => joinPath(folder, "conftest.py")).filter((file) => file !== path && run.around.graph.has(file));
-    for (const scope of [...conftests.reverse().map((file) => moduleScope(run, file)), module]) addAutomaticFixtures(run, group, scope.values, false);
+    if (module.values.get("__test__")?.value === false)
+      group.disabled.push({ how: "not collected", site: { file: path, line: 1 } });
+    const conftests = foldersAbove(path)
+      .map((folder) => joinPath(folder, "conftest.py"))
+      .filter((file) => file !== path && run.around.graph.has(file));
+    for (const scope of [...conftests.reverse().map((file) => moduleScope(run, file)), module])
+      addAutomaticFixtures(run, group, scope.values, false);
     for (const name of ["setup_module", "setUpModule", "setup_function"]) {
       const setup = module.values.get(name);
       if (setup?.closure) group.before.push(() => invoke(run, setup, []));

@@ -20,7 +20,11 @@ export function applyPatch(run: Run, args: readonly Term[]): Term {
   const dotted = textOf(target)?.split(".");
   const { site } = run;
   if (target && !fieldIn(args, "wraps") && !run.context.inert) {
-    run.found.mocks.push(dotted ? { name: dotted.at(-1), moduleName: dotted.slice(0, -1).join("."), site } : { name: textOf(name) ?? "", owner: settle(run, target), site });
+    run.found.mocks.push(
+      dotted
+        ? { name: dotted.at(-1), moduleName: dotted.slice(0, -1).join("."), site }
+        : { name: textOf(name) ?? "", owner: settle(run, target), site },
+    );
   }
   const mock = newMock(run, args);
   run.addStep(mock);
@@ -32,6 +36,8 @@ export const mocks: Framework = {
     const { name, args = [] } = chain.last;
     // As a decorator, a patch applies when its test runs.
     if (isPatch(chain)) return run.phase === "collecting" ? chain.term : applyPatch(run, args);
-    return MOCK_PACKAGES.test(chain.package ?? "") && /^((Magic|Async|NonCallable)?Mock|create_autospec)$/.test(name) ? newMock(run, args) : undefined;
+    return MOCK_PACKAGES.test(chain.package ?? "") && /^((Magic|Async|NonCallable)?Mock|create_autospec)$/.test(name)
+      ? newMock(run, args)
+      : undefined;
   },
 };

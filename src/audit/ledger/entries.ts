@@ -1,0 +1,94 @@
+/** The claims of a test, as entries to be accounted for. */
+import { similarity } from "../../change/similarity.ts";
+import { append, once } from "../../report/collections.ts";
+import { type Claim, claimsOf } from "../../testing/claims.ts";
+import { type Assertion, isLive, stepsBefore, type TestCase } from "../../testing/model.ts";
+import { asWritten } from "../../testing/terms/operate.ts";
+import { Has, spineOf, type Term } from "../../testing/terms/term.ts";
+import { aspectOf } from "./likeness.ts";
+
+export interface Entry {
+  test: TestCase;
+  assertion: Assertion;
+  claim: Claim;
+}
+
+export function entriesOf(test: TestCase): Entry[] {
+  return test.assertions.flatMap((assertion) =>
+    claimsOf(assertion.predicate).map((claim) => ({ test, assertion, claim })),
+  );
+}
+
+/** Entries of the head, found by their subject or by what it is taken from. */
+export class Pool {
+  private readonly indexes = once(() => {
+    const index = (): Map<number, Entry[]> => new Map();
+    const [byKey, byCheck, bySubject, byOrigin] = [index(), index(), index(), index()];
+    for (const entry of this.entries) {
+      append(byKey, entry.claim.key, entry);
+      append(byCheck, entry.claim.check, entry);
+      const [subject, ...origins] = spineOf(entry.claim.subject);
+      append(bySubject, subject!.key, entry);
+      for (const origin of origins.slice(0, 6)) append(byOrigin, origin.key, entry);
+    }
+    return { byKey, byCheck, bySubject, byOrigin };
+  });
+
+  constructor(readonly entries: readonly Entry[]) {}
+
+  making({ key }: Claim): readonly Entry[] {
+    return this.indexes().byKey.get(key) ?? [];
+  }
+
+  checking(check: number): readonly Entry[] {
+    return this.indexes().byCheck.get(check) ?? [];
+  }
+
+  about({ key }: Term): readonly Entry[] {
+    return this.indexes().bySubject.get(key) ?? [];
+  }
+
+  /** Those about a member of this term, or about what a call to it gives. */
+  below({ key }: Term): readonly Entry[] {
+    return this.indexes().byOrigin.get(key) ?? [];
+  }
+}
+
+/** Whether `after` runs and can fail wherever `before` did. */
+export function isInForce(before: Assertion, after: Assertion): boolean {
+  const isOld = ({ condition }: Assertion["disabled"][number]): boolean =>
+    before.disabled.some((other) => other.condition?.key === condition?.key);
+  const fewerConditions = after.disabled.length < before.disabled.length || after.disabled.every(isOld);
+  return isLive(after) && fewerConditions && after.guards.length <= before.guards.length;
+}
+
+/** What was done to production code before an assertion, other than to get its subject. */
+export function historyOf({ assertion, claim }: Entry): Term[] {
+  const own = new Set(spineOf(claim.subject).map(({ key }) => key));
+  return stepsBefore(assertion).flatMap(({ term }) =>
+    term.has & Has.Product && !own.has(term.key) ? asWritten(term) : [],
+  );
+}
+
+/** Whether all that led up to `before` also leads up to `after`. */
+export function repeatsHistory(before: Entry, after: Entry): boolean {
+  if (before.assertion.step?.key === after.assertion.step?.key) return true;
+  const [old, current] = [historyOf(before), historyOf(after)];
+  const aspects = new Set(old.map(aspectOf));
+  const relevant = current.filter((term) => aspects.has(aspectOf(term)));
+  return (
+    old.length === relevant.length &&
+    old.every((term, index) => term.key === relevant[index]!.key) &&
+    (old.length > 0 ||
+      before.test.suite !== after.test.suite ||
+      current.length === 0 ||
+      before.assertion.step === undefined)
+  );
+}
+
+/** Whether much the same led up to both. */
+export function sharesHistory(before: Entry, after: Entry): boolean {
+  const [old, current] = [historyOf(before), historyOf(after)];
+  const made = new Set(current.map(({ key }) => key));
+  return old.every(({ key }) => made.has(key)) || similarity(old.map(aspectOf), current.map(aspectOf)) >= 0.5;
+}

@@ -1,0 +1,33 @@
+/** Rough views of terms, for telling an edited assertion from another one. */
+import type { CodeSymbol } from "../../graph/graph.ts";
+import { spineOf, subterms, type Term } from "../../testing/terms/term.ts";
+
+/** The names and constants within terms. */
+export function wordsIn(terms: readonly Term[]): string[] {
+  return subterms(terms).flatMap(({ name }) => name || []);
+}
+
+/** What is looked at, without the inputs: `app.request(…).status`. */
+export function aspectOf(subject: Term): string {
+  return spineOf(subject)
+    .flatMap(({ kind, name }) => (kind === "literal" || name === "touched" || name === "changed" ? [] : name))
+    .join(" ");
+}
+
+/** The constants within terms. */
+export function literalsIn(terms: readonly Term[]): Term[] {
+  return subterms(terms).filter(({ kind, value }) => kind === "literal" && value !== undefined);
+}
+
+/** The production symbols within terms, outermost first. */
+export function symbolsIn(terms: readonly Term[]): CodeSymbol[] {
+  return [...new Set(subterms(terms).flatMap(({ symbol }) => (symbol && symbol.index > 0 ? symbol : [])))];
+}
+
+/** The production function whose result a subject is, or else the first symbol that it mentions. */
+export function producerOf(subject: Term): CodeSymbol | undefined {
+  const spine = spineOf(subject);
+  return (
+    spine.find(({ symbol }, index) => symbol && spine[index - 1]?.kind === "call")?.symbol ?? symbolsIn([subject])[0]
+  );
+}
