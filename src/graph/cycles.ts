@@ -3,7 +3,7 @@ import { Manner } from "../languages/facts.ts";
 import { languageOf } from "../languages/registry.ts";
 import { groupBy, remember } from "../report/collections.ts";
 import { type Arc, shortestPaths, stepsTo, tanglesOf } from "./digraph.ts";
-import type { Link, Links } from "./links.ts";
+import { type Link, type Links, mustImport } from "./links.ts";
 
 /** All the links from one unit to another. */
 export interface Bundle extends Arc {
@@ -29,7 +29,9 @@ export function cyclesAmong(links: Links, files: readonly string[], options: Cyc
   const bundles = new Map<string, Map<string, Bundle>>();
   for (const [path, from] of units) {
     const leaving = remember(bundles, from, () => new Map<string, Bundle>());
-    for (const link of links.dependencies(path)) {
+    const imports = links.imports(path);
+    const isComplete = mustImport(path) && imports.every(({ to, isPackage }) => isPackage || units.has(to));
+    for (const link of isComplete ? imports : links.dependencies(path)) {
       const to = link.isPackage ? undefined : units.get(link.to);
       if (to === undefined || to === from || link.manner & ignored) continue;
       // A barrel among the files is a step of the cycle itself.

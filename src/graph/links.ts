@@ -32,10 +32,11 @@ const EXTERNAL = resolutionNumber("external");
 const IMPORTS = kindNumber("imports");
 const RE_EXPORTS = kindNumber("re-exports");
 const USES_FIXTURE = kindNumber("uses-fixture");
+const MAX_COMPARED = 50;
 const ERASES_IMPORTS = /\.[cm]?tsx?$/;
 
 /** Whether code can name another file's declarations only by importing them. */
-function mustImport(path: string): boolean {
+export function mustImport(path: string): boolean {
   return languageOf(path) === typescript || languageOf(path) === python;
 }
 
@@ -53,7 +54,12 @@ function isNameOf(edges: Int32Array, row: number, at: number): boolean {
 
 export class Links {
   readonly rows: Rows;
-  private readonly known = { imports: new Map<string, Link[]>(), uses: new Map<string, Link[]>() };
+  private readonly known = {
+    imports: new Map<string, Link[]>(),
+    uses: new Map<string, Link[]>(),
+    dependencies: new Map<string, readonly Link[]>(),
+    passedOn: new Map<string, Map<string, Link | undefined>>(),
+  };
   private readonly usage = new Map<string, Map<number, boolean>>();
 
   /** `twin` holds the links of another revision, which serve for every file that does not differ. */
@@ -71,8 +77,13 @@ export class Links {
 
   /** The imports, and what the file names without one: through a namespace, or by a qualified name. */
   dependencies(path: string): readonly Link[] {
-    const uses = this.uses(path).filter(({ how }) => how !== "member");
-    return uses.length > 0 ? [...this.imports(path), ...uses] : this.imports(path);
+    const twin = this.sameIn(path);
+    if (twin) return twin.dependencies(path);
+    return remember(this.known.dependencies, path, () => {
+      const imports = this.imports(path);
+      if (mustImport(path) && !imports.some((link) => this.isOpenBarrel(link))) return imports;
+      return [...imports, ...this.uses(path).filter(({ how }) => how !== "member")];
+    });
   }
 
   /** The dependencies, and the files and packages whose values reach this file in any other way. */
@@ -119,6 +130,21 @@ export class Links {
     return uses.length > 0 && uses.every(([, runs]) => !runs);
   }
 
+  /** Whether this revision and its twin are known to have the same dependencies. Past a few files, it is not worth finding out. */
+  agreesWithTwin(): boolean {
+    if (!this.twin || this.twin.differs.size > MAX_COMPARED) return false;
+    const spell = (links: Links, path: string): string =>
+      JSON.stringify(
+        links
+          .dependencies(path)
+          .map((link) => [link.to, link.via, link.manner, links.specifiersOf(link), links.isErased(link)]),
+      );
+    const other = this.twin.links;
+    return [...this.twin.differs].every(
+      (path) => this.graph.has(path) === other.graph.has(path) && spell(this, path) === spell(other, path),
+    );
+  }
+
   private sameIn(path: string): Links | undefined {
     return this.twin && !this.twin.differs.has(path) ? this.twin.links : undefined;
   }
@@ -131,7 +157,8 @@ export class Links {
       const decorated = this.rows.decoratorsIn(file).length > 0;
       const usage = new Map<number, boolean>();
       for (let row = 0; row < edges.length; row += Row.Width) {
-        const [code, target] = [edges[row + Row.Code]!, edges[row + Row.To]!];
+        const code = edges[row + Row.Code]!;
+        const target = edges[row + Row.To]!;
         if (target < 0 || mannerOf(code) & Manner.WholeModule) continue;
         if (isImportCode(code) && kindOf(code) !== RE_EXPORTS) continue;
         const kind = this.rows.kindOf(target);
@@ -142,20 +169,32 @@ export class Links {
     });
   }
 
+  /** Whether a link gives a module as a whole, and that module offers names that others declare. */
+  private isOpenBarrel({ from, to, isPackage, row, names }: Link): boolean {
+    if (isPackage) return false;
+    const { edges } = this.rows.tables[this.rows.fileAt(from)!]!;
+    const taken = edges[row + (names > 0 ? Row.Width : 0) + Row.To]!;
+    const isWhole = languageOf(from) === python || (taken >= 0 && this.rows.isFile(taken));
+    return isWhole && this.passedOnBy(to).size > 1;
+  }
+
+  /** The files whose names a barrel passes on, each with the last link on the way. */
   private passedOnBy(barrel: string): Map<string, Link | undefined> {
     const passesOn = ({ how, reExports, from }: Link): boolean =>
       reExports || (how === "import" && languageOf(from)!.rules.exportsEverything);
-    return shortestPaths(barrel, (path) => {
+    const onward = (path: string): Link[] => {
       const links = this.imports(path).filter(passesOn);
       // A name is shown to go through the next barrel, not to jump over it.
       return links.filter(({ via }) => via === undefined || !links.some(({ to }) => to === via));
-    });
+    };
+    return remember(this.known.passedOn, barrel, () => shortestPaths(barrel, onward));
   }
 
   private linkAt(file: number, row: number): Link | undefined {
     const { path: from, edges } = this.rows.tables[file]!;
     const code = edges[row + Row.Code]!;
-    let [to, isPackage] = ["", false];
+    let to = "";
+    let isPackage = false;
     if (resolutionOf(code) === RESOLVED) to = this.rows.pathOf(edges[row + Row.To]!);
     else if (resolutionOf(code) === EXTERNAL) {
       to = this.rows.text(file, edges[row + Row.Name]!).split(":")[0]!;
@@ -164,7 +203,8 @@ export class Links {
       if (!isPackage) to = to.slice(2);
     }
     if (to === "" || (to === from && !isPackage)) return undefined;
-    const [line, reExports] = [edges[row + Row.Line]!, kindOf(code) === RE_EXPORTS];
+    const line = edges[row + Row.Line]!;
+    const reExports = kindOf(code) === RE_EXPORTS;
     return { from, to, isPackage, line, how: "import", manner: mannerOf(code), reExports, row, names: 0 };
   }
 

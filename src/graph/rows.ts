@@ -1,6 +1,5 @@
 /** Reads a graph's stored rows as numbers, for questions about every edge that need an object for almost none. */
 import { REFERENCE_KINDS, type ReferenceKind, SYMBOL_KINDS, type SymbolKind } from "../languages/facts.ts";
-import { remember } from "../report/collections.ts";
 import type { CodeSymbol, Graph } from "./graph.ts";
 import { type FileTable, kindOf, type Resolution, RESOLUTIONS, Row, Sym, symbolStarts } from "./tables.ts";
 
@@ -23,11 +22,13 @@ export class Rows {
   /** The file of each symbol. */
   readonly files: Int32Array;
   private readonly indexes: Map<string, number>;
-  private readonly names = new Map<number, string[]>();
+  /** For each file, where its names start, as far as they have been read. */
+  private readonly nameStarts: number[][];
 
   constructor(readonly graph: Graph) {
     this.tables = graph.tables;
     this.starts = symbolStarts(this.tables.map(({ symbols }) => symbols.length / Sym.Width));
+    this.nameStarts = Array.from({ length: this.tables.length });
     this.files = new Int32Array(this.starts.at(-1)!);
     this.tables.forEach((_, file) => this.files.fill(file, this.starts[file], this.starts[file + 1]));
     this.indexes = new Map(this.tables.map(({ path }, file) => [path, file]));
@@ -43,7 +44,10 @@ export class Rows {
 
   /** The text that a `Name` column of this file points to. */
   text(file: number, name: number): string {
-    return remember(this.names, file, () => this.tables[file]!.names.split("\0"))[name]!;
+    const { names } = this.tables[file]!;
+    const starts = (this.nameStarts[file] ??= [0]);
+    while (starts.length <= name + 1) starts.push(names.indexOf("\0", starts[starts.length - 1]) + 1);
+    return names.slice(starts[name], starts[name + 1]! - 1);
   }
 
   cell(symbol: number, column: number): number {

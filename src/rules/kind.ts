@@ -55,6 +55,8 @@ export interface Kind<E extends v.ObjectEntries = v.ObjectEntries> {
   fields: E;
   /** Whether the rule is about a change, so that one revision can neither keep nor break it. */
   needsBase?(rule: Settings<E>): boolean;
+  /** Whether the dependencies between files alone decide it, so that a change to none of them cannot alter it. */
+  readsOnlyDependencies?: boolean;
   check(rule: Settings<E>, scene: Scene): Outcome | Promise<Outcome>;
 }
 

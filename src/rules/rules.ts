@@ -71,7 +71,8 @@ async function compare(rule: Rule, earlier: Rule | undefined, scene: Scene): Pro
   const { history } = scene;
   const { violations, doubts } = await outcomeOf(rule, scene);
   const before: Violation[] = [];
-  if (history && !needsBase(rule)) {
+  if (history && KINDS[rule.kind].readsOnlyDependencies && history.base.keepsDependencies()) before.push(...violations);
+  else if (history && !needsBase(rule)) {
     before.push(...(await outcomeOf(rule, history.base)).violations);
     if (earlier && !needsBase(earlier) && !isSameRule(rule, earlier) && history.moves().size > 0)
       before.push(...(await outcomeOf(earlier, history.base)).violations);

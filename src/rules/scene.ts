@@ -36,6 +36,8 @@ export class Scene {
       )
       .sort(),
   );
+  /** For a base: whether the head is known to have the same dependencies. */
+  readonly keepsDependencies = once(() => this.links.agreesWithTwin());
 
   constructor(
     readonly revision: Revision,

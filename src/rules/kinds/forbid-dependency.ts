@@ -8,6 +8,7 @@ const fields = { from, to, transitive, type_imports: typeImports };
 export function forbidding(counts: Boundary["counts"], verb: string): Kind<typeof fields> {
   return defineKind({
     fields,
+    readsOnlyDependencies: counts === "dependencies",
     check: (rule, scene) =>
       checkBoundary(rule, scene, {
         zoneOf: zonesOf(scene, [rule.from]),

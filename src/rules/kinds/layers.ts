@@ -5,6 +5,7 @@ import { quoted } from "../words.ts";
 
 export const layers = defineKind({
   fields: { layers: groups("The layers, top first. None may import from one above it."), type_imports: typeImports },
+  readsOnlyDependencies: true,
   check(rule, scene) {
     const layerOf = zonesOf(scene, rule.layers);
     return checkBoundary(rule, scene, {

@@ -22,6 +22,7 @@ export const noCycles = defineKind({
     type_imports: flag(false, "Whether an import of types alone can be part of a cycle."),
     deferred_imports: flag(true, "Whether a dynamic import, or one inside a function, can be part of a cycle."),
   },
+  readsOnlyDependencies: true,
   check(rule, scene) {
     const inScope = scene.within(rule.scope, rule.except);
     const tangles = cyclesAmong(scene.links, scene.files().filter(inScope), {

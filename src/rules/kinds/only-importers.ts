@@ -5,6 +5,7 @@ import { quoted } from "../words.ts";
 
 export const onlyImporters = defineKind({
   fields: { to, importers: globs("The only files that may import them."), type_imports: typeImports },
+  readsOnlyDependencies: true,
   check(rule, scene) {
     const mayImport = scene.matchers.files([...rule.importers, ...rule.to]);
     return checkBoundary(rule, scene, {

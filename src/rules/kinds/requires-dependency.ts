@@ -5,6 +5,7 @@ import { once, remember } from "../../report/collections.ts";
 import { importDoubts } from "../doubts.ts";
 import { from, only, to } from "../fields.ts";
 import { defineKind, type Doubt, type Violation, violationAt } from "../kind.ts";
+import { writesDots } from "../matchers.ts";
 import type { Scene } from "../scene.ts";
 import { isEntryPoint, productionFiles, subjectsIn } from "../subjects.ts";
 import { quoted } from "../words.ts";
@@ -79,7 +80,7 @@ class Search {
           ? isTarget(edge.to.file) || this.succeeded.has(edge.to)
           : resolution === "external" &&
             !name.startsWith(":") &&
-            matchers.packages(this.globs, user.file)(name.split(":")[0]!);
+            matchers.packages(this.globs, writesDots(user.file))(name.split(":")[0]!);
         if (arrives) return this.succeeded.add(start) && true;
         if (isBound(edge) && edge.to.index > 0) seen.add(edge.to);
         if (resolution === "unknown" && this.targetNames().has(name)) doubt ??= edge;
