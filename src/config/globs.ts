@@ -6,13 +6,16 @@ const MAX_GLOB_LENGTH = 1000;
 /** A test for project paths. A glob that matches a folder matches all that is in it. */
 export function matcherOf(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map(tidy).flatMap((glob) => [glob, `${glob}/**`]);
-  return globs.length === 0 ? () => false : picomatch(patterns, { dot: true, strictBrackets: true, nonegate: true });
+  if (globs.length === 0) return () => false;
+  const matches = picomatch(patterns, { dot: true, strictBrackets: true, nonegate: true });
+  // An accented letter may be stored as one character or as two.
+  return (path) => matches(path.normalize());
 }
 
 /** Routers name folders `(shop)`, which is no group. `.` is the whole project. */
 function tidy(glob: string): string {
   const path = glob === "." || glob === "./" ? "**" : glob.replace(/^\.?\/|\/$/g, "");
-  return path.replace(/(?<=^|\/)\(([\w.-]+)\)/g, "\\($1\\)");
+  return path.normalize().replace(/(?<=^|\/)\(([\w.-]+)\)/g, "\\($1\\)");
 }
 
 function compiles(glob: string): boolean {

@@ -44,20 +44,3 @@ export function overriddenBy(graph: Graph, { parent, name }: CodeSymbol): CodeSy
     graph.symbolsIn(type.file).filter((other) => other.parent === type && other.name === name),
   );
 }
-
-/** A type's members, the inherited ones too. Of several with one name, the nearest. An alias has those of the types it joins. */
-export function allMembers(graph: Graph, type: CodeSymbol): CodeSymbol[] {
-  const owners = new Set([type]);
-  const members = new Map<string, CodeSymbol>();
-  for (const owner of owners) {
-    for (const member of graph.symbolsIn(owner.file)) {
-      if (member.parent === owner && !(member.traits & Trait.Local) && !members.has(member.name))
-        members.set(member.name, member);
-    }
-    for (const edge of graph.edgesFrom(owner)) {
-      const joins = owner.kind === "type_alias" ? edge.kind === "uses-type" : edge.kind === "extends";
-      if (joins && isBound(edge) && edge.to.index > 0) owners.add(edge.to);
-    }
-  }
-  return [...members.values()];
-}

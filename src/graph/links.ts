@@ -179,7 +179,7 @@ export class Links {
   }
 
   /** The files whose names a barrel passes on, each with the last link on the way. */
-  private passedOnBy(barrel: string): Map<string, Link | undefined> {
+  passedOnBy(barrel: string): Map<string, Link | undefined> {
     const passesOn = ({ how, reExports, from }: Link): boolean =>
       reExports || (how === "import" && languageOf(from)!.rules.exportsEverything);
     const onward = (path: string): Link[] => {

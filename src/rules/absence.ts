@@ -30,6 +30,9 @@ export function checkAbsence(
   const [violations, doubts]: [Violation[], Doubt[]] = [[], []];
   for (const symbol of subjects) {
     if (used[symbol.number] || overriddenBy(scene.graph, symbol).some(({ number }) => used[number])) continue;
+    // Each branch of a condition may declare the name.
+    const isTwin = (other: CodeSymbol): boolean => other.name === symbol.name && other.parent === symbol.parent;
+    if (scene.graph.symbolsIn(symbol.file).some((other) => used[other.number] && isTwin(other))) continue;
     const why = doubtAbout(symbol);
     if (!why) violations.push(violationOf(symbol));
     else if (watched.has(symbol.file)) doubts.push({ file: symbol.file, line: symbol.line, why });

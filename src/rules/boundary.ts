@@ -83,7 +83,7 @@ class Guard {
     const { scene, boundary } = this;
     const limited = (path: string): boolean => this.zoneOf(path) >= 0;
     const among = (path: string): boolean => limited(path) || this.onward.has(path);
-    const doubts = [...importDoubts(scene, among), ...computedImports(scene, limited)];
+    const doubts = [...importDoubts(scene, among), ...computedImports(scene, limited), ...this.unreadBarrels()];
     if (boundary.counts === "dependencies") return doubts;
     const candidatesOf = candidateFinder(scene);
     for (const reference of scene.watched().flatMap((path) => (limited(path) ? unboundIn(scene, path) : []))) {
@@ -96,6 +96,26 @@ class Guard {
       doubts.push({ file, line, why: `${name} may be ${candidates[0]!.qualifiedName} in ${home}` });
     }
     return doubts;
+  }
+
+  /** Names taken from a file that cannot be read may come from anywhere. */
+  private unreadBarrels(): Doubt[] {
+    const { scene } = this;
+    const isUnread = (link: Link): boolean =>
+      link.names > 0 &&
+      !link.isPackage &&
+      scene.graph.problemOf(link.to) !== undefined &&
+      scene.revision.reportsOn(link.to) &&
+      !this.excepts(link.to);
+    return scene
+      .watched()
+      .flatMap((path) => (this.zoneOf(path) < 0 ? [] : scene.links.imports(path).filter(isUnread)))
+      .filter((link) => this.zoneOf(link.to) < 0 && this.zoneBehind(link) < 0 && (!scene.history || scene.isNew(link)))
+      .map((link) => ({
+        file: link.from,
+        line: link.line,
+        why: `${scene.targetOf(link)} could not be read, and may pass names on`,
+      }));
   }
 
   private linksOf(path: string): readonly Link[] {

@@ -82,6 +82,31 @@ describe("forbid-dependency", () => {
     expect(places(report)).toEqual(["packages/ui/page.ts:1", "packages/ui/page.ts:2"]);
   });
 
+  test("a barrel that cannot be read is a doubt", async () => {
+    const files = {
+      ...DB,
+      "src/all.ts": 'export * from "./db/pool"; const = ;',
+      "src/ui/page.ts": 'import { query } from "../all";',
+    };
+    expect((await checked(forbid(), files)).unchecked[0].why).toContain("src/all.ts could not be read");
+  });
+
+  test("a name that is imported and exported again is one violation", async () => {
+    const page = 'import { query } from "../all";\nexport { a } from "./a";\nexport { query };';
+    const files = {
+      ...DB,
+      "src/all.ts": 'export * from "./db/pool";',
+      "src/ui/a.ts": "export const a = 1;",
+      "src/ui/page.ts": page,
+    };
+    expect(places(await checked(forbid(), files))).toEqual(["src/ui/page.ts:1"]);
+  });
+
+  test("an accent matches however it is stored", async () => {
+    const report = await checked(forbid({ from: "src/cafe\u0301" }), { ...DB, "src/caf\u00e9/page.ts": USES_DB });
+    expect(report.verdict).toBe("block");
+  });
+
   test("counts type imports unless told not to", async () => {
     const files = { ...DB, "src/ui/page.ts": 'import type { Row } from "../db/pool";' };
     expect((await checked(forbid(), files)).verdict).toBe("block");

@@ -90,6 +90,17 @@ test("no-orphans spares roots, what they pass on and what a decorator registers"
   expect(symbols(report)).toEqual(["forgotten", "recursive", "dead"]);
 });
 
+test("no-orphans spares a module that is used as a value, and a declaration that stands in for another", async () => {
+  const report = await checked(rule("no-orphans", { roots: ["main.*"] }), {
+    "main.ts":
+      'import * as all from "./all";\nimport * as some from "./some";\nexport const run = (name) => all[name]();\nsome.one();',
+    "all.ts": "export function any() {}",
+    "some.ts": "export function one() {}\nexport function other() {}",
+    "compat.py": "try:\n    from fast import load\nexcept ImportError:\n    def load(): ...\nload()\n",
+  });
+  expect(symbols(report)).toEqual(["other"]);
+});
+
 test("requires-dependency follows calls from each exported function", async () => {
   const report = await checked(rule("requires-dependency", { from: "src/routes", to: "src/auth" }), {
     "src/auth/guard.ts": "export function guard() {}",
@@ -136,6 +147,8 @@ describe("no-field-removal", () => {
       "interface User { a: Home }\ninterface Home {}",
       [],
     ],
+    ["a.ts", "type A = { id: 1 };\ntype User = A & { b: 1 };", "type A = {};\ntype User = A & { b: 1 };", ["User.id"]],
+    ["a.ts", "type A = { id: 1 };\ntype Users = Set<A>;", "type A = {};\ntype Users = Set<A>;", []],
     ["a.py", "class User:\n    id: int\n    email: str\n", "class User:\n    id: int\n", ["User.email"]],
   ])("%s: %s → %s", async (path, before, after, lost) => {
     const report = await changed(RULE, { [path]: before }, { [path]: after });
@@ -184,6 +197,12 @@ describe("stable-api", () => {
   });
 
   test.each([
+    [
+      "pass",
+      "from lib import B\nclass A(B):\n    def get(self): return super().get()",
+      "from lib import B\nclass A(B): ...",
+    ],
+    ["undecided", "def f(): ...", 'def __getattr__(name):\n    if name == "f": return print'],
     ["block", "def f(a): ...", "def f(b): ..."],
     ["block", "def f(a, b=1): ...", "def f(a, *, b=1): ..."],
     ["block", "def f(a, **rest): ...", "def f(a): ..."],

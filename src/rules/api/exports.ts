@@ -18,17 +18,22 @@ export async function exportsOf(graph: Graph, path: string, seen: Set<string> = 
   const offersImports = !exportsEverything || facts.listed !== undefined || fileNameOf(path).startsWith("__init__.");
   const isPublic = (name: string): boolean =>
     facts.listed?.includes(name) ?? !(exportsEverything && name.startsWith("_"));
+  const isOffered = (symbol: CodeSymbol | undefined): boolean => {
+    if (facts.listed) return true;
+    if (symbol?.file === path) return !(symbol.traits & (Trait.Private | Trait.Test));
+    if (!exportsEverything) return true;
+    const kinds = graph.edgesIn(path).flatMap(({ kind, to }) => (to && to === symbol ? kind : []));
+    // An import that the file itself uses is there for that.
+    return (
+      offersImports &&
+      symbol !== undefined &&
+      (kinds.includes("re-exports") || kinds.every((kind) => kind === "imports"))
+    );
+  };
   for (const [name, value, type] of facts.exports) {
     const expr = facts.exprs[value || type]!;
     const symbol = declarationOf(graph, path, facts, expr);
-    const isOwn = symbol ? symbol.file === path : false;
-    if (
-      name.includes(" ") ||
-      !isPublic(name) ||
-      (exportsEverything && !isOwn && !(offersImports && (symbol || facts.listed)))
-    )
-      continue;
-    if (isOwn && symbol!.traits & (Trait.Private | Trait.Test) && !facts.listed) continue;
+    if (name.includes(" ") || !isPublic(name) || !isOffered(symbol)) continue;
     found.set(name, symbol ?? symbols[0]!);
   }
   for (const star of offersImports ? facts.stars : []) {

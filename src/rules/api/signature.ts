@@ -56,7 +56,8 @@ export class SignatureComparison {
       declarationsOf(this.change.head, this.after),
     ];
     const [oldForms, forms] = [signaturesAmong(old), signaturesAmong(current)];
-    if (oldForms.length > 0 && forms.length > 0) return worst(oldForms.map((form) => this.bestMatch(form, forms)));
+    if (oldForms.length > 0 && forms.length > 0)
+      return worst(oldForms.map((form) => this.bestMatch(form, forms, oldForms.length)));
     if (oldForms.length > 0 && this.before.kind !== "property" && this.after.kind !== "class") {
       const value = current[0]?.kind === "variable" ? current[0].value : undefined;
       return { how: "is no longer declared as a function", certain: value?.kind === "literal" };
@@ -80,9 +81,12 @@ export class SignatureComparison {
   }
 
   /** An overload survives if any of the new ones serves its callers. */
-  private bestMatch(old: Func, forms: readonly Func[]): Narrowing | undefined {
+  private bestMatch(old: Func, forms: readonly Func[], oldCount: number): Narrowing | undefined {
     const results = forms.map((form) => this.betweenFunctions(old, form));
-    return results.includes(undefined) ? undefined : (results.find((result) => !result!.certain) ?? results[0]);
+    if (results.includes(undefined)) return undefined;
+    // Several overloads may share out what one form accepted.
+    const certain = results.every((result) => result!.certain) && (forms.length === 1 || oldCount > 1);
+    return { how: (results.find((result) => !result!.certain) ?? results[0])!.how, certain };
   }
 
   private betweenFunctions(old: Func, current: Func): Narrowing | undefined {
@@ -145,12 +149,12 @@ export class SignatureComparison {
     const lost = needed.filter((narrow) => !offered.some((wide) => covers(wide, narrow)));
     if (lost.length === 0) return undefined;
     const replacements = offered.filter((wide) => !needed.some((narrow) => same(wide, narrow)));
-    const certain =
-      replacements.every(({ sort }) => sort) && (replacements.length === 0 || lost.some(({ sort }) => sort));
+    const isPlain = ({ sort, text }: Alternative): boolean => sort !== undefined || ANYTHING.test(text);
+    const certain = replacements.every(isPlain) && (replacements.length === 0 || lost.some(isPlain));
     const show = (alternatives: Alternative[]): string => clip(alternatives.map(({ text }) => text).join(" | "), 80);
     return {
       how: `changed ${what} from ${show(was)} to ${show(is)}`.replace("changed it ", "changed "),
-      certain: certain || lost.some(({ text }) => ANYTHING.test(text)),
+      certain,
     };
   }
 
@@ -160,7 +164,9 @@ export class SignatureComparison {
     const isLiteral = type.kind === "literal" && type.value !== null && type.value !== undefined;
     const written =
       type.kind === "literal" && type.value === null
-        ? "null"
+        ? graph.languageOf(symbol.file)!.rules.namedArguments
+          ? "None"
+          : "null"
         : graph.source(symbol.file).text.slice(type.start, type.end);
     const text = written.replace(/\s+/g, " ").replaceAll("'", '"');
     const sort = isLiteral ? typeof type.value : PRIMITIVE.test(text) ? (SORTS[text] ?? text) : undefined;

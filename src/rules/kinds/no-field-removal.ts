@@ -1,6 +1,7 @@
 import type { Change } from "../../change/change.ts";
-import { allMembers, nameable } from "../../graph/family.ts";
+import { nameable } from "../../graph/family.ts";
 import type { CodeSymbol } from "../../graph/graph.ts";
+import { membersOf, possibleMembersOf } from "../api/members.ts";
 import { globs, scope } from "../fields.ts";
 import { defineKind, type Violation } from "../kind.ts";
 import { lossOf } from "../loss.ts";
@@ -8,7 +9,7 @@ import { lossOf } from "../loss.ts";
 export const noFieldRemoval = defineKind({
   fields: { symbol: globs("The names of the types whose fields and variants must stay."), scope },
   needsBase: () => true,
-  check(rule, scene) {
+  async check(rule, scene) {
     const { change } = scene.history!;
     const [inScope, isNamed] = [scene.within(rule.scope, rule.except), scene.matchers.names(rule.symbol)];
     const isGuarded = (symbol: CodeSymbol): boolean =>
@@ -18,7 +19,9 @@ export const noFieldRemoval = defineKind({
     const affected = new Set([...change.sources, ...(change.head.relinked ?? [])]);
     const readable = [...affected].filter((path) => inScope(path) && !change.head.problemOf(path));
     const types = readable.flatMap((path) => change.base.symbolsIn(path).filter(isGuarded));
-    const lost = new Map(types.flatMap((type) => lostFields(change, type).map((field) => [field, type])));
+    const lost = new Map<CodeSymbol, CodeSymbol>();
+    for (const type of types)
+      for (const field of await lostFields(change, type)) if (!lost.has(field)) lost.set(field, type);
     return {
       violations: [...lost].map(([field, type]) => violationOf(change, type, field)),
       doubts: scene.gaps((path) => inScope(path) && mentionsOne(path)),
@@ -26,11 +29,13 @@ export const noFieldRemoval = defineKind({
   },
 });
 
-function lostFields(change: Change, type: CodeSymbol): CodeSymbol[] {
+async function lostFields(change: Change, type: CodeSymbol): Promise<CodeSymbol[]> {
   const successor = change.successorOf(type);
-  const fields = allMembers(change.base, type).filter(({ kind }) => kind === "property" || kind === "enum_variant");
-  const kept = new Set(successor ? allMembers(change.head, successor).map(({ name }) => name) : []);
-  return fields.filter(({ name }) => !kept.has(name));
+  const kept = new Set(successor ? (await possibleMembersOf(change.head, successor)).map(({ name }) => name) : []);
+  return (await membersOf(change.base, type)).filter(
+    ({ kind, name, file }) =>
+      (kind === "property" || kind === "enum_variant") && !kept.has(name) && !change.head.problemOf(file),
+  );
 }
 
 function violationOf(change: Change, type: CodeSymbol, field: CodeSymbol): Violation {

@@ -2,12 +2,12 @@ import type { Change } from "../../change/change.ts";
 import { functionOf } from "../../change/shape.ts";
 import { moduleOf } from "../../graph/cycles.ts";
 import { shortestPaths } from "../../graph/digraph.ts";
-import { allMembers } from "../../graph/family.ts";
-import type { CodeSymbol, Graph } from "../../graph/graph.ts";
+import type { CodeSymbol, Edge, Graph } from "../../graph/graph.ts";
 import { Trait } from "../../languages/facts.ts";
 import { isTestFile } from "../../languages/registry.ts";
 import { groupBy } from "../../report/collections.ts";
 import { type Exports, exportsOf } from "../api/exports.ts";
+import { membersOf, possibleMembersOf } from "../api/members.ts";
 import { isRequired, SignatureComparison } from "../api/signature.ts";
 import { scope } from "../fields.ts";
 import { defineKind, type Doubt, type Violation } from "../kind.ts";
@@ -65,7 +65,12 @@ class Review {
       const successor = current.get(name);
       const title = prefix + (name === "default" || name === "=" ? symbol.name : name);
       if (head.problemOf(symbol.file)) continue;
-      if (!successor) {
+      if (!successor && mayStillOffer(head, after, name)) {
+        this.doubts.push({
+          file: after,
+          why: `${title} is no longer declared, but the module may supply it when it runs`,
+        });
+      } else if (!successor) {
         const place = head.has(after) ? { file: after, line: 1 } : undefined;
         this.report(symbol, place, title, `is no longer exported by ${project.relative(before)}`);
       } else if (symbol.index > 0 && successor.index > 0) await this.compareSymbols(symbol, successor, title);
@@ -87,26 +92,28 @@ class Review {
       else if (narrowing) this.doubts.push({ file: after.file, line: after.line, why: `${title} ${narrowing.how}` });
     }
     if (!HAS_MEMBERS.has(before.kind)) return;
-    const members = new Map(publicMembers(head, after).map((member) => [member.name, member]));
-    await this.compareConstructors(before, after, title);
-    for (const member of publicMembers(base, before)) {
+    const [old, current] = [await membersOf(base, before), await possibleMembersOf(head, after)];
+    const members = new Map(publicAmong(head, current).map((member) => [member.name, member]));
+    await this.compareConstructors(before, after, title, [old, current]);
+    for (const member of publicAmong(base, old)) {
       const [successor, name] = [members.get(member.name), `${title}.${member.name}`];
       if (successor) await this.compareSymbols(member, successor, name);
-      else if (
-        !head.problemOf(member.file) &&
-        !(member.kind === "method" && /^(constructor|__init__)$/.test(member.name))
-      )
+      else if (!head.problemOf(member.file) && !isConstructor(base, member) && !wrapsInherited(base, member))
         this.report(member, after, name, "was removed from the API");
     }
   }
 
   /** A class without a constructor takes no arguments, unless it extends one that cannot be seen. */
-  private async compareConstructors(before: CodeSymbol, after: CodeSymbol, title: string): Promise<void> {
+  private async compareConstructors(
+    before: CodeSymbol,
+    after: CodeSymbol,
+    title: string,
+    members: CodeSymbol[][],
+  ): Promise<void> {
     const { base, head } = this.change;
-    const { constructorName } = head.languageOf(after.file)!.rules;
-    const constructorOf = (graph: Graph, type: CodeSymbol): CodeSymbol | undefined =>
-      allMembers(graph, type).find(({ name }) => name === constructorName);
-    const [old, current] = [constructorOf(base, before), constructorOf(head, after)];
+    const [old, current] = [base, head].map((graph, side) =>
+      members[side]!.find((member) => isConstructor(graph, member)),
+    );
     const [graph, only] = old ? [base, old] : [head, current];
     const isDerived = [...base.edgesFrom(before), ...head.edgesFrom(after)].some(
       ({ kind, to }) => kind === "extends" && !to,
@@ -140,11 +147,28 @@ async function moduleExports(graph: Graph, path: string): Promise<Exports> {
   return new Map((await Promise.all(files.map((file) => exportsOf(graph, file)))).flatMap((found) => [...found]));
 }
 
-function publicMembers(graph: Graph, owner: CodeSymbol): CodeSymbol[] {
-  const { exportsEverything } = graph.languageOf(owner.file)!.rules;
-  const isHidden = ({ traits, name }: CodeSymbol): boolean =>
+/** An open module can answer for a name that it does not declare, as a deprecation shim does. */
+function mayStillOffer(graph: Graph, path: string, name: string): boolean {
+  const isOpen = ((graph.symbolsIn(path)[0]?.traits ?? 0) & Trait.Open) !== 0;
+  return isOpen && graph.snapshot.lines(path).some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`));
+}
+
+function isConstructor(graph: Graph, { name, file }: CodeSymbol): boolean {
+  return name === graph.languageOf(file)!.rules.constructorName;
+}
+
+/** A method that calls its namesake in a base class that cannot be seen. Without it, callers get that one. */
+function wrapsInherited(graph: Graph, member: CodeSymbol): boolean {
+  const hasUnseenBase = graph.edgesFrom(member.parent!).some(({ kind, to }) => kind === "extends" && !to);
+  const isNamesake = ({ kind, to, name }: Edge): boolean =>
+    kind === "calls" && !to && `.${name}`.endsWith(`.${member.name}`);
+  return hasUnseenBase && graph.edgesFrom(member).some(isNamesake);
+}
+
+function publicAmong(graph: Graph, members: readonly CodeSymbol[]): CodeSymbol[] {
+  const isHidden = ({ traits, name, file, parent }: CodeSymbol): boolean =>
     (traits & Trait.Private) !== 0 ||
-    (exportsEverything && /^_(?!_.*__$)/.test(name)) ||
-    (owner.kind === "namespace" && !(traits & Trait.Exported));
-  return allMembers(graph, owner).filter((member) => !isHidden(member));
+    (graph.languageOf(file)!.rules.exportsEverything && /^_(?!_.*__$)/.test(name)) ||
+    (parent!.kind === "namespace" && !(traits & Trait.Exported));
+  return members.filter((member) => !isHidden(member));
 }
