@@ -1,6 +1,5 @@
 /** Import cycles between files, or between groups of them. */
 import { Manner } from "../languages/facts.ts";
-import { languageOf } from "../languages/registry.ts";
 import { groupBy, remember } from "../report/collections.ts";
 import { type Arc, shortestPaths, stepsTo, tanglesOf } from "./digraph.ts";
 import { type Link, type Links, mustImport } from "./links.ts";
@@ -15,11 +14,6 @@ export interface CycleOptions {
   unitOf(path: string): string;
   typeImports: boolean;
   deferredImports: boolean;
-}
-
-/** What a language compiles as one: files with the same key may refer to each other freely. */
-export function moduleOf(path: string): string {
-  return languageOf(path)?.moduleOf?.(path) ?? path;
 }
 
 /** The bundles on cycles among `files`, one list for each set of units that all reach each other. */

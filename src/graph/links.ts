@@ -31,6 +31,7 @@ const RESOLVED = resolutionNumber("resolved");
 const EXTERNAL = resolutionNumber("external");
 const IMPORTS = kindNumber("imports");
 const RE_EXPORTS = kindNumber("re-exports");
+const IMPLEMENTS = kindNumber("implements");
 const USES_FIXTURE = kindNumber("uses-fixture");
 const MAX_COMPARED = 50;
 const ERASES_IMPORTS = /\.[cm]?tsx?$/;
@@ -38,6 +39,20 @@ const ERASES_IMPORTS = /\.[cm]?tsx?$/;
 /** Whether code can name another file's declarations only by importing them. */
 export function mustImport(path: string): boolean {
   return languageOf(path) === typescript || languageOf(path) === python;
+}
+
+/** What a language compiles as one: files with the same key may refer to each other freely. */
+export function moduleOf(path: string): string {
+  return languageOf(path)?.moduleOf?.(path) ?? path;
+}
+
+function isSamePackage(a: string, b: string): boolean {
+  return folderOf(a) === folderOf(b) && moduleOf(a) === moduleOf(b);
+}
+
+/** A reference that the code does not make itself: a test runner finds fixtures, and Go's types implement in silence. */
+export function isUnwritten(path: string, code: number): boolean {
+  return kindOf(code) === USES_FIXTURE || (kindOf(code) === IMPLEMENTS && path.endsWith(".go"));
 }
 
 /** Whether the row `at` is one of the names that the import in `row` takes. Exports of imported names come last. */
@@ -252,6 +267,8 @@ export class Links {
   }
 
   private isSubmodule(parent: Link, { to, isPackage }: Link, target: number): boolean {
+    // Such languages name a declaration by its whole path, of which the rest is no dependency.
+    if (!mustImport(parent.from)) return !isPackage;
     if (isPackage || target < 0 || !this.rows.isFile(target)) return false;
     return fileNameOf(parent.to).startsWith("__init__.") && isWithin(to, folderOf(parent.to));
   }
@@ -274,13 +291,17 @@ export class Links {
       const target = edges[row + Row.To]!;
       if (target < 0 || settled[rows.files[target]!]) continue;
       const code = edges[row + Row.Code]!;
-      if (resolutionOf(code) !== RESOLVED || isImportCode(code) || kindOf(code) === USES_FIXTURE) continue;
+      if (resolutionOf(code) !== RESOLVED || isImportCode(code) || isUnwritten(path, code)) continue;
       const rank = (rows.cell(target, Sym.Parent) <= 0 ? 2 : 0) + (mannerOf(code) & Manner.TypeOnly ? 0 : 1);
       if (rank > (best.get(rows.files[target]!)?.rank ?? -1)) best.set(rows.files[target]!, { row, rank });
     }
     return [...best.values()].map(({ row, rank }): Link => {
       const link = this.linkAt(file, row)!;
-      if (rank >= 2 && !mustImport(path)) return link;
+      if (rank >= 2 && !mustImport(path)) {
+        // An import of a package leads to one of its files, and covers the others.
+        const entry = this.imports(path).find(({ to, names }) => names === 0 && isSamePackage(to, link.to));
+        return entry ? { ...link, how: "barrel", via: entry.to } : link;
+      }
       const barrel = rank >= 2 && this.imports(path).find(({ to }) => this.passedOnBy(to).has(link.to));
       return barrel ? { ...link, how: "barrel", via: barrel.to } : { ...link, how: "member" };
     });

@@ -1,5 +1,6 @@
 /** The unbound references that could be what a rule looks for. */
 import type { CodeSymbol } from "../graph/graph.ts";
+import { isUnwritten } from "../graph/links.ts";
 import { isImportCode, resolutionNumber } from "../graph/rows.ts";
 import { mannerOf, resolutionOf, Row } from "../graph/tables.ts";
 import { Manner, Trait } from "../languages/facts.ts";
@@ -29,7 +30,7 @@ export function unboundIn({ links: { rows } }: Scene, path: string): Unbound[] {
   const found: Unbound[] = [];
   for (let row = 0; row < edges.length; row += Row.Width) {
     const code = edges[row + Row.Code]!;
-    if (!UNSURE.has(resolutionOf(code))) continue;
+    if (!UNSURE.has(resolutionOf(code)) || isUnwritten(path, code)) continue;
     found.push({
       file: path,
       line: edges[row + Row.Line]!,
@@ -95,7 +96,7 @@ function foreignMembers({ graph }: Scene): Set<string> {
   const members = new Set<string>();
   for (const { names } of graph.tables) for (const [name] of names.matchAll(/(?<=\.)\w+(?=\0)/g)) members.add(name);
   for (const language of new Set(graph.files().map(languageOf))) {
-    for (const [word] of language!.prelude.text.matchAll(/\w+(?=[(<[])/g)) members.add(word);
+    for (const [word] of (language!.prelude?.text ?? "").matchAll(/\w+(?=[(<[])/g)) members.add(word);
   }
   return members;
 }

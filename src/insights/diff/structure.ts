@@ -1,7 +1,7 @@
 /** The links between components, and the cycles, that a change made and unmade. */
 import type { Project } from "../../config/project.ts";
-import { type Bundle, cyclesAmong, cycleThrough, moduleOf } from "../../graph/cycles.ts";
-import type { Link, Links } from "../../graph/links.ts";
+import { type Bundle, cyclesAmong, cycleThrough } from "../../graph/cycles.ts";
+import { type Link, type Links, moduleOf } from "../../graph/links.ts";
 import { isTestFile } from "../../languages/registry.ts";
 import { compareText } from "../../report/collections.ts";
 

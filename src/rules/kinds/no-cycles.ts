@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type Cut, cutOf } from "../../graph/cut.ts";
-import { type Bundle, cyclesAmong, cycleThrough, moduleOf } from "../../graph/cycles.ts";
+import { type Bundle, cyclesAmong, cycleThrough } from "../../graph/cycles.ts";
+import { moduleOf } from "../../graph/links.ts";
 import { tanglesOf } from "../../graph/digraph.ts";
 import { folderOf } from "../../languages/paths.ts";
 import { count } from "../../report/words.ts";

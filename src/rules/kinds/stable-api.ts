@@ -1,6 +1,6 @@
 import type { Change } from "../../change/change.ts";
 import { functionOf } from "../../change/shape.ts";
-import { moduleOf } from "../../graph/cycles.ts";
+import { moduleOf } from "../../graph/links.ts";
 import { shortestPaths } from "../../graph/digraph.ts";
 import type { CodeSymbol, Edge, Graph } from "../../graph/graph.ts";
 import { Trait } from "../../languages/facts.ts";
