@@ -1,8 +1,8 @@
 - id: holdfast
   name: holdfast
   description: Gates the staged change against HEAD.
-  entry: holdfast hook git
-  language: node
+  entry: scripts/pre-commit
+  language: script
   pass_filenames: false
   always_run: true
   # Findings to review are printed, though they do not refuse the commit.

@@ -5,7 +5,7 @@ import { printable } from "../report/render/text.ts";
 import type { Unchecked } from "../report/report.ts";
 import { clip, count } from "../report/words.ts";
 
-const WAY_AROUND = /approv|suppress/i;
+const WAY_AROUND = /approv|\bsuppress\b/i;
 const MAX_AFTER_EDIT = 3;
 const MAX_AT_FINISH = 8;
 const MAX_SENTENCE = 300;
