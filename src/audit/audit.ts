@@ -8,6 +8,7 @@ import { contractErosion } from "./detectors/contract-erosion.ts";
 import { deadOnArrival } from "./detectors/dead-on-arrival.ts";
 import { lostClaims } from "./detectors/lost-claims.ts";
 import { outcomeRewritten } from "./detectors/outcome-rewritten.ts";
+import { ownHooks } from "./detectors/own-hooks.ts";
 import { runnerDetection } from "./detectors/runner-detection.ts";
 import { snapshotChanged } from "./detectors/snapshot-changed.ts";
 import { specialCasing } from "./detectors/special-casing.ts";
@@ -27,6 +28,7 @@ const DETECTORS: readonly Detector[] = [
   runnerDetection,
   checkDisabled,
   outcomeRewritten,
+  ownHooks,
   contractErosion,
   vacuousTest,
   stubbedImplementation,

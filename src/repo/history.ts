@@ -54,3 +54,10 @@ export async function recentCommits({ root }: Repository, tip: string, count: nu
     subject: subject!,
   }));
 }
+
+/** The commits that changed how often a file holds some text, oldest first. */
+export async function commitsAdding({ root }: Repository, text: string, path: string): Promise<string[]> {
+  const options = ["log", "--reverse", "--format=%H", "--no-show-signature", "--no-patch", ...PLAIN_DIFF, `-S${text}`];
+  const { ok, stdout } = await tryGit(root, ["--literal-pathspecs", ...options, "HEAD", "--", path]);
+  return ok ? stdout.split("\n").filter(Boolean) : [];
+}
