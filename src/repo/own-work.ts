@@ -12,6 +12,8 @@ export interface Moment {
   /** The length of HEAD's reflog, and its newest entry, which finds the place again once older ones expire. */
   moves: number;
   lastMove?: string;
+  /** A later HEAD that own work alone led to, which spares reading the history again. */
+  ownUpTo?: string;
 }
 
 interface Move {
@@ -30,26 +32,27 @@ export async function currentMoment(repository: Repository): Promise<Moment> {
   return { commit, moves: moves.length, lastMove: moves[0]?.entry };
 }
 
-/** What the working tree would hold if no work had been done in it since `start`. */
+/** What the working tree would hold if no work had been done in it since `start`. It may update `start.ownUpTo`. */
 export async function withoutOwnWork(repository: Repository, start: Moment): Promise<Snapshot> {
-  const [{ snapshot: head }, [tip, origin]] = await Promise.all([
-    findBase(repository, "worktree", "HEAD"),
-    findCommits(repository, ["HEAD", start.commit ?? "HEAD"]),
+  const [[tip], origin] = await Promise.all([
+    findCommits(repository, ["HEAD"]),
+    // A commit that was rewritten long ago may have been pruned.
+    start.commit === undefined ? undefined : commitSnapshot(repository, start.commit).catch(() => undefined),
   ]);
-  const unmoved = tip === undefined || tip === start.commit;
-  return withPendingMerge(
-    repository,
-    unmoved ? head : await withoutOwnCommits(repository, head, start, start.commit && origin),
-  );
+  if (!tip) return (await findBase(repository, "worktree", "HEAD")).snapshot;
+  const known = origin && (tip === start.commit || tip === start.ownUpTo);
+  const base = known ? origin : await withoutOwnCommits(repository, tip, start, origin);
+  if (base === origin) start.ownUpTo = tip;
+  return withPendingMerge(repository, base);
 }
 
 async function withoutOwnCommits(
   repository: Repository,
-  head: Snapshot,
+  tip: string,
   start: Moment,
-  origin: string | undefined,
+  origin: Snapshot | undefined,
 ): Promise<Snapshot> {
-  const range = [head.label, ...(origin ? [`^${origin}`] : [])];
+  const range = [tip, ...(origin ? [`^${origin.label}`] : [])];
   const [history, log] = await Promise.all([
     git(repository.root, ["rev-list", "--topo-order", "--parents", ...range]),
     reflog(repository),
@@ -58,10 +61,10 @@ async function withoutOwnCommits(
   const moves = movesSince(log, start);
   const own = log.length > 0 ? ownCommits(moves) : await unpublished(repository, range);
   const switched = moves.some(
-    ({ action, commit }) => action.startsWith("checkout:") && commit !== origin && !own.has(commit),
+    ({ action, commit }) => action.startsWith("checkout:") && commit !== start.commit && !own.has(commit),
   );
-  if (origin && !switched && commits.every(([commit]) => own.has(commit!))) return commitSnapshot(repository, origin);
-  let result = head;
+  if (origin && !switched && commits.every(([commit]) => own.has(commit!))) return origin;
+  let result = await commitSnapshot(repository, tip);
   for (const { newest, parents } of runsOf(commits.filter(([commit]) => own.has(commit!)))) {
     const [first, ...others] = parents;
     let before = first ? await commitSnapshot(repository, first) : new Snapshot("", repository);

@@ -78,7 +78,7 @@ describe("an approval", () => {
     const command = `/holdfast approve ${(await pull()).approval}`;
     for (const login of ["author", "reader", "stranger", "helper[bot]"]) host.say(login, command);
     for (const body of [`> ${command}`, `Do not ${command}`, `<!--\n${command}\n-->`]) host.say("maintainer", body);
-    host.say("maintainer", command, { updated_at: "2" });
+    host.say("maintainer", command, { updated_at: "2024-01-01T00:01:00Z" });
     expect(await pull()).toMatchObject({ status: 1, summary: expect.stringContaining("cannot approve their own") });
     expect(await pull("--allow-author-approval")).toMatchObject({
       status: 0,
@@ -162,8 +162,13 @@ it("gates a GitLab merge request, keeps one note, and honours a maintainer's app
   const notes = [];
   const say = (id, body) =>
     notes[
-      notes.push({ id: notes.length, body, author: { id, username: `user${id}` }, created_at: "1", updated_at: "1" }) -
-        1
+      notes.push({
+        id: notes.length,
+        body,
+        author: { id, username: `user${id}` },
+        created_at: "2024-01-01T00:00:00Z",
+        updated_at: "2024-01-01T00:00:00Z",
+      }) - 1
     ];
   const url = await serve({
     "GET /user": () => ({ username: "user1" }),

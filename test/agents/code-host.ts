@@ -46,8 +46,8 @@ export async function github() {
       body,
       user,
       author_association: "MEMBER",
-      created_at: "1",
-      updated_at: "1",
+      created_at: "2024-01-01T00:00:00Z",
+      updated_at: "2024-01-01T00:00:00Z",
       ...more,
     };
     state.comments.push(comment);

@@ -90,6 +90,25 @@ describe("a session", () => {
     expect(agentIn(repo)("finish", { cwd: join(other.root, "docs") })).toEqual({ sentBack: PRICE });
   });
 
+  it("answers for its own repository from inside a nested one", () => {
+    const repo = breakPrice(installed());
+    repo.git("init", "--quiet", "vendored");
+    const hook = agentIn(repo, "claude", { env: { CLAUDE_PROJECT_DIR: repo.root } });
+    expect(hook("finish", { cwd: join(repo.root, "vendored") })).toEqual({ sentBack: PRICE });
+  });
+
+  it("is sent back for a weakened test that it has committed", () => {
+    const test =
+      'import { expect, it } from "vitest";\nimport { net } from "./price";\nit("is net", () => expect(net(10)).toBe(8));\n';
+    const repo = installed({ ...SHOP, "price.test.ts": test }, "--no-git-hook");
+    const hook = agentIn(repo);
+    hook("start");
+    repo.edit("price.test.ts", "toBe(8)", "toBeDefined()").commit();
+    expect([hook("edit").informed, hook("finish").sentBack]).toEqual(
+      Array(2).fill(expect.stringContaining("audit/assertion-weakened")),
+    );
+  });
+
   it("judges only its own project in a larger repository", () => {
     const files = Object.entries(SHOP).flatMap(([path, text]) => [
       [path, text],

@@ -114,6 +114,14 @@ describe("settings", () => {
     expect(commit(breakPrice(repo)).status).toBe(0);
   });
 
+  it("keep a command of the user's that also calls Holdfast", () => {
+    const text = pretty.replace("say é", "npm run lint && holdfast hook claude");
+    const repo = installed({ ...SHOP, [SETTINGS]: text });
+    expect(parse(repo.read(SETTINGS)).hooks.Stop).toHaveLength(1);
+    repo.holdfast("init", "--uninstall");
+    expect(repo.read(SETTINGS)).toBe(text);
+  });
+
   it.each([
     ['{\n  "hooks": {', /settings\.json:2: this is not valid JSON/],
     ["[]", /must hold an object/],

@@ -1,7 +1,7 @@
 import { once, remember } from "../../report/collections.ts";
 import { Api, type ApiError } from "./api.ts";
 import { requireVariable } from "./files.ts";
-import type { Comment, Host } from "./host.ts";
+import { type Comment, type Host, wasEdited } from "./host.ts";
 
 interface User {
   login: string;
@@ -64,7 +64,7 @@ export class Github implements Host {
       id: comment.id,
       body: comment.body ?? "",
       author: comment.user?.login ?? "a deleted user",
-      edited: comment.updated_at !== comment.created_at,
+      edited: wasEdited(comment),
       isBot: comment.user?.type === "Bot",
       isByMaintainer: () => this.isByMaintainer(comment),
     }));

@@ -5,7 +5,7 @@ import { once } from "../../report/collections.ts";
 import { renderText } from "../../report/render/text.ts";
 import { Api, type ApiError } from "./api.ts";
 import { requireVariable, writeReports } from "./files.ts";
-import { type Comment, commitId, type Host, pushRange, type Range } from "./host.ts";
+import { type Comment, commitId, type Host, pushRange, type Range, wasEdited } from "./host.ts";
 import { type CiOptions, runInCi } from "./run.ts";
 
 interface User {
@@ -77,11 +77,11 @@ function gitlab(): Host {
       (await api.call<{ author: User }>("GET", `${project}/merge_requests/${request}`)).author.username,
     comments: async (request) =>
       (await api.list<Note>(`${project}/merge_requests/${request}/notes`)).map(
-        ({ id, body, author, system, created_at: created, updated_at: updated }): Comment => ({
+        ({ id, body, author, system, ...times }): Comment => ({
           id,
           body,
           author: author.username,
-          edited: updated !== created,
+          edited: wasEdited(times),
           isBot: system || /^(project|group)_\d+_bot/.test(author.username),
           isByMaintainer: () => isMaintainer(author),
         }),

@@ -34,6 +34,11 @@ export interface Host {
   writeComment(request: number, body: string, id: number | undefined): Promise<void>;
 }
 
+/** A host may touch a comment once more just after storing it. */
+export function wasEdited(times: { created_at: string; updated_at: string }): boolean {
+  return !(Date.parse(times.updated_at) - Date.parse(times.created_at) <= 1000);
+}
+
 /** Hosts write an id of zeros for a commit that does not exist. */
 export function commitId(text: string | undefined): string | undefined {
   return text && /^[0-9a-f]{40,64}$/.test(text) && /[^0]/.test(text) ? text : undefined;

@@ -31,7 +31,9 @@ export async function answer(workspace: Workspace, hook: string, event: HookEven
   if (!known && saveSession(file, session)) dropIdleSessions(repository);
   const { report } = await judgeAgainst(workspace, withoutOwnWork(repository, session.start), "worktree");
   const fresh = report.findings.filter(({ id, severity }) => severity !== "info" && !session.present.includes(id));
-  const keep = (changes: Partial<Session>): boolean => saveSession(file, { ...session, ...changes });
+  // Another hook of this session may have written in the meantime.
+  const keep = (changes: Partial<Session>): boolean =>
+    saveSession(file, { ...(readSession(file) ?? session), start: session.start, ...changes });
   if (event.stage === "start")
     return void keep({ present: [...idsOf(report.findings), ...report.unchecked.map(gapId)] });
   if (event.stage === "edit") {

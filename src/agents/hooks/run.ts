@@ -1,6 +1,6 @@
 /** `holdfast hook NAME`. Whatever goes wrong, the change goes through, and the user is told. */
 import { existsSync, readFileSync, writeSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { isatty } from "node:tty";
 import { type Workspace, withWorkspace } from "../../graph/workspace.ts";
 import { findRepository, realFolder } from "../../repo/repository.ts";
@@ -60,6 +60,7 @@ function runForAgent(name: VendorName, options: HookOptions): Promise<void> {
       caller = callerOf(name, payload);
       if (!event.stage) return;
       if (event.folder && existsSync(event.folder)) process.chdir(event.folder);
+      await leaveNestedRepository();
       const result = await inProject(options, async (workspace) =>
         caller !== name && hasOwnHook(workspace, caller) ? undefined : answer(workspace, name, event),
       );
@@ -100,6 +101,14 @@ async function readPayload(): Promise<Payload> {
 async function inProject<T>({ project, cache }: HookOptions, use: (workspace: Workspace) => Promise<T>): Promise<T> {
   const root = existsSync(".git") ? "." : ((await findRepository(realFolder(".")))?.root ?? ".");
   return withWorkspace({ project: resolve(root, project ?? "."), cache }, use);
+}
+
+/** An agent that has stepped into a submodule or a nested clone still answers for its own repository. */
+async function leaveNestedRepository(): Promise<void> {
+  const home = process.env.CLAUDE_PROJECT_DIR ?? process.env.GEMINI_PROJECT_DIR;
+  if (!home || !existsSync(home) || !process.cwd().startsWith(realFolder(home) + sep)) return;
+  const [own, here] = await Promise.all([home, "."].map((folder) => findRepository(realFolder(folder))));
+  if (own && own.commonDir !== here?.commonDir) process.chdir(home);
 }
 
 function hasOwnHook({ project }: Workspace, name: VendorName): boolean {

@@ -12,6 +12,9 @@ interface Handler {
   command: string;
 }
 
+/** A command that also does something of the user's is never removed. */
+const ONLY_HOLDFAST = /^(sh -c 'top=[^']*'|(npx )?\S*holdfast hook [\w-]+( --project [^;&|]+)?)$/;
+
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -70,7 +73,8 @@ export function withoutHooks(given: string | undefined, project: Project, name: 
   if (!given?.includes("holdfast")) return given;
   let text = given;
   for (const stage of STAGES) {
-    for (const { path } of handlersOf(parseSettings(vendor.settings, text), project, name, stage).toReversed()) {
+    const handlers = handlersOf(parseSettings(vendor.settings, text), project, name, stage);
+    for (const { path } of handlers.filter(({ command }) => ONLY_HOLDFAST.test(command)).toReversed()) {
       text = without(text, outermostEmptied(parseSettings(vendor.settings, text), path.slice(0, -1)));
     }
   }

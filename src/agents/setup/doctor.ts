@@ -1,7 +1,8 @@
 /** `holdfast doctor`: whether each hook would really run, and how to mend it. */
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { runGate } from "../../gate/gate.ts";
 import type { Workspace } from "../../graph/workspace.ts";
@@ -15,7 +16,7 @@ import { handlersOf, parseSettings, type Settings } from "./agent-settings.ts";
 import { findHookFile } from "./git-hook.ts";
 import { mentionsHook } from "./hook-managers.ts";
 import { CODEX_TRUST } from "./init.ts";
-import { quote, searchPath } from "./launcher.ts";
+import { agentCommand, quote, searchPath } from "./launcher.ts";
 import { nameOf, readText } from "./plan.ts";
 
 export interface Diagnosis {
@@ -30,10 +31,11 @@ export interface DoctorReport extends Report {
   checks: (Diagnosis & { name: string })[];
 }
 
-/** Further files whose settings can switch an agent's hooks off. */
-const OVERRIDES: Partial<Record<VendorName, string[]>> = {
-  claude: [".claude/settings.local.json"],
-  copilot: [".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+/** The files that can switch an agent's hooks off, the strongest first. */
+const SWITCHES: Partial<Record<VendorName, string[]>> = {
+  claude: [".claude/settings.local.json", VENDORS.claude.settings, "~/.claude/settings.json"],
+  gemini: [VENDORS.gemini.settings, "~/.gemini/settings.json"],
+  copilot: [VENDORS.copilot.settings, ".github/copilot/settings.local.json", ".github/copilot/settings.json"],
 };
 const PROBE_MS = 30_000;
 
@@ -136,7 +138,8 @@ function exitsFirst(script: string): boolean {
 
 function agent(project: Project, name: VendorName): Diagnosis {
   const repository = project.requireRepository();
-  const read = (file: string): Settings => parseSettings(file, readText(repository, join(repository.root, file)) ?? "");
+  const read = (file: string): Settings =>
+    parseSettings(file, readText(repository, resolve(repository.root, file.replace(/^~/, homedir))) ?? "");
   const { settings: file, events, signs } = VENDORS[name];
   const settings = read(file);
   const missing = STAGES.filter((stage) => handlersOf(settings, project, name, stage).length === 0);
@@ -147,20 +150,25 @@ function agent(project: Project, name: VendorName): Diagnosis {
       : { status: "absent", detail: `add it with: ${fix}` };
   }
   if (missing.length > 0) return broken(`${file} lacks ${missing.map((stage) => events[stage]).join(" and ")}`, fix);
-  for (const source of [file, ...(OVERRIDES[name] ?? [])]) {
-    const key = switchedOffBy(read(source));
-    if (key) return broken(`${source} switches hooks off`, `Remove "${key}" from ${source}.`);
-  }
+  const [source, off] =
+    (SWITCHES[name] ?? []).map((path) => [path, switchIn(read(path))] as const).find(([, key]) => key !== undefined) ??
+    [];
+  if (off) return broken(`${source} switches hooks off`, `Remove "${off}" from ${source}.`);
   if (hasRun(repository, name)) return { status: "live", detail: `${file}; it has run here` };
+  const handlers = STAGES.flatMap((stage) => handlersOf(settings, project, name, stage));
+  if (handlers.some(({ command }) => command !== agentCommand(project, name))) {
+    return { status: "unconfirmed", detail: `${file} has a command that init did not write, and it has not run here` };
+  }
   if (name === "codex") return { status: "unconfirmed", detail: `${file}; it has not run here yet`, fix: CODEX_TRUST };
   return { status: "live", detail: file };
 }
 
-function switchedOffBy({ disableAllHooks, hooksConfig }: Settings): string | undefined {
-  if (disableAllHooks === true) return "disableAllHooks";
+/** The key that switches hooks off; `false` if the file switches them on, and nothing if it does neither. */
+function switchIn({ disableAllHooks, hooksConfig }: Settings): string | false | undefined {
+  if (typeof disableAllHooks === "boolean") return disableAllHooks && "disableAllHooks";
   const { enabled, disabled } = (hooksConfig ?? {}) as { enabled?: unknown; disabled?: unknown };
-  if (enabled === false) return "hooksConfig.enabled";
-  return JSON.stringify(disabled ?? "").includes("holdfast") ? "hooksConfig.disabled" : undefined;
+  if (JSON.stringify(disabled ?? "").includes("holdfast")) return "hooksConfig.disabled";
+  return typeof enabled === "boolean" ? !enabled && "hooksConfig.enabled" : undefined;
 }
 
 function pipeline(project: Project): Diagnosis {
