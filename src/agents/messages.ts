@@ -28,11 +28,12 @@ export function beforeFinish(errors: readonly Finding[]): string {
   return [opening, ...listed(errors, MAX_AT_FINISH, withEvidence), REPAIR].join("\n");
 }
 
-export function stillOpen(findings: readonly Finding[], approval: string): string {
+export function stillOpen(findings: readonly Finding[], approval: string, base: string | undefined): string {
+  const gate = base ? `holdfast gate --base ${base.slice(0, 12)}` : "holdfast gate";
   return [
     `Holdfast: the agent's change leaves ${count(findings.length, "finding")} for you to judge.`,
     ...listed(findings, MAX_AT_FINISH, (finding) => [headline(finding)]),
-    `To accept: \`holdfast gate --approve ${approval}\`, or \`HOLDFAST_APPROVE=${approval} git commit\`.`,
+    `To accept: \`${gate} --approve ${approval}\`, or \`HOLDFAST_APPROVE=${approval} git commit\`.`,
   ].join("\n");
 }
 

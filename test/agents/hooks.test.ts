@@ -109,6 +109,16 @@ describe("a session", () => {
     );
   });
 
+  it("shows the user a command that does accept its commits", () => {
+    const repo = installed(SHOP, "--no-git-hook");
+    const hook = agentIn(repo);
+    hook("start");
+    breakPrice(repo).commit();
+    hook("finish");
+    const [, command] = /`holdfast (gate .*?)`/.exec(hook("finish").shown);
+    expect(repo.holdfast(...command.split(" ")).stdout).toMatch(/PASS 1 approved/);
+  });
+
   it("judges only its own project in a larger repository", () => {
     const files = Object.entries(SHOP).flatMap(([path, text]) => [
       [path, text],

@@ -52,11 +52,14 @@ export async function answer(workspace: Workspace, hook: string, event: HookEven
   return lastWord(report, fresh, session);
 }
 
-function lastWord(report: GateReport, fresh: readonly Finding[], { present }: Session): Answer | undefined {
+function lastWord(report: GateReport, fresh: readonly Finding[], { present, start }: Session): Answer | undefined {
+  // After a pull, the base is no commit that a command could name.
+  const base = report.base === start.commit ? report.base : undefined;
   const open = fresh.filter((finding) => stops(finding));
   const gaps = report.unchecked.filter((gap) => !present.includes(gapId(gap)));
-  const parts = [open.length > 0 && stillOpen(open, report.approval!), gaps.length > 0 && notChecked(gaps)].filter(
-    Boolean,
-  );
+  const parts = [
+    open.length > 0 && stillOpen(open, report.approval!, base),
+    gaps.length > 0 && notChecked(gaps),
+  ].filter(Boolean);
   return parts.length > 0 ? { as: "showUser", text: parts.join("\n") } : undefined;
 }

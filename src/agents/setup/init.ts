@@ -132,7 +132,7 @@ async function planRemoval(
   ] as const) {
     const action = plan.uninstall(join(path, file), "as init wrote it", (text) => text);
     if (action === "keep" && existsSync(join(path, file)))
-      plan.notes.push(`${file} holds your own edits, so it stays.`);
+      plan.notes.push(`${file} stays, since it may hold your own settings.`);
   }
   // The hooks of other projects in the repository may still need it.
   if (project.prefix === "" && options.gitHook !== false)
