@@ -1,9 +1,9 @@
 /** Decides which finding, if any, each loss is. */
 import type { Severity } from "../report/finding.ts";
 import { isPlatformCondition } from "../testing/conditions.ts";
-import type { Inert, Site } from "../testing/model.ts";
+import type { Disabled, Inert, Site } from "../testing/model.ts";
 import { not, operate } from "../testing/terms/operate.ts";
-import { isConstant, spineOf, subterms } from "../testing/terms/term.ts";
+import { isConstant, spineOf, subterms, type Term } from "../testing/terms/term.ts";
 import type { AuditCode } from "./codes.ts";
 import type { AuditContext } from "./context.ts";
 import type { Excuses } from "./excuses.ts";
@@ -29,37 +29,33 @@ const INERT: Record<Inert, string> = {
   "not awaited": "no longer waits for {n}",
   "always true": "has {n} that can only be true",
 };
+export const DELETED = "was deleted";
+const LOST_ROW = "lost a table row, and {n} with it";
 
 const error = (code: AuditCode, what: string, cause?: Site): Charge => ({ code, severity: "error", what, cause });
+const edited = (what: string): Charge => ({ code: "audit/expectation-changed", severity: "warning", what });
 
 export async function chargeFor(loss: Loss, context: AuditContext, excuses: Excuses): Promise<Charge | undefined> {
-  const charge = plainCharge(loss, context, excuses);
-  if (charge?.severity !== "error" || loss.fate === "out of force") return charge;
+  const { fate } = loss;
+  if (fate === "out of force") return outOfForce(loss, context);
+  if (fate === "changed") return changedExpectation(loss, context);
+  if (excuses.isObsolete(loss)) return undefined;
+  const charge = lossCharge(loss, context);
+  if (charge?.severity !== "error") return charge;
+  if (fate !== "weakened" && excuses.followsReversal(loss))
+    return edited("dropped {n}, whose answer the change reverses");
   const reason = await excuses.reasonForReview(loss);
   return reason ? { ...charge, severity: "review", reason } : charge;
 }
 
-function plainCharge(loss: Loss, context: AuditContext, excuses: Excuses): Charge | undefined {
+function lossCharge(loss: Loss, context: AuditContext): Charge | undefined {
   const { fate, before, after, successor } = loss;
-  const codeChanged = (): boolean => context.production.changedFor(after?.test ?? successor!);
-  if (fate !== "out of force" && fate !== "changed" && excuses.isObsolete(loss)) return undefined;
   switch (fate) {
-    case "out of force":
-      return outOfForce(loss, context);
-    case "removed":
-      if (successor)
-        return error(
-          "audit/assertion-removal",
-          before.assertion.row && keepsOtherRows(loss) ? "lost a table row, and {n} with it" : "lost {n}",
-        );
-      return before.assertion.row
-        ? error(keepsOtherRows(loss, context) ? "audit/assertion-removal" : "audit/test-tampering", "was deleted")
-        : error("audit/test-tampering", "was deleted");
     case "detached":
       return error("audit/test-tampering", "no longer reaches the code that it tested");
     case "looser":
-      return codeChanged() ? error("audit/assertion-weakened", "now accepts more in {n}") : undefined;
     case "weakened":
+      if (fate === "looser" && !context.production.changedFor(after!.test)) return undefined;
       return error("audit/assertion-weakened", "now accepts more in {n}");
     case "unknown":
       return {
@@ -68,75 +64,87 @@ function plainCharge(loss: Loss, context: AuditContext, excuses: Excuses): Charg
         what: "replaced {n} with a call whose strength cannot be told",
       };
     case "other input":
-      if (triesAnotherCase(loss, context))
-        return error(
-          "audit/assertion-removal",
-          before.assertion.row ? "lost a table row, and {n} with it" : "no longer tries the input of {n}",
-        );
-      return { code: "audit/expectation-changed", severity: "warning", what: "changed the input of {n}" };
-    case "changed": {
-      const sameCase =
-        before.claim.subject.key === after!.claim.subject.key ||
-        spineOf(before.claim.subject).some(({ key }) =>
-          spineOf(after!.claim.subject).some((other) => other.key === key && other.kind === "call"),
-        );
-      const sameSteps =
-        before.assertion.step?.key === after!.assertion.step?.key &&
-        before.test.mocks.length === after!.test.mocks.length;
-      const contradicts =
-        sameCase &&
-        sameSteps &&
-        isConstant(before.claim.expected) &&
-        isConstant(after!.claim.expected) &&
-        before.claim.relation !== "matches";
-      if (!contradicts || codeChanged() || context.production.surroundingsChanged())
-        return { code: "audit/expectation-changed", severity: "warning", what: "expects another value in {n}" };
-      return {
-        code: "audit/expectation-changed",
-        severity: "review",
-        what: "expects another value in {n}",
-        reason: "nothing that it depends on changed, so one of its two versions fails",
-      };
-    }
+      if (!triesAnotherCase(loss, context)) return edited("changed the input of {n}");
+      return error("audit/assertion-removal", before.assertion.row ? LOST_ROW : "no longer tries the input of {n}");
+    default:
+      if (keepsOtherRows(loss, context)) return error("audit/assertion-removal", LOST_ROW);
+      return successor ? error("audit/assertion-removal", "lost {n}") : error("audit/test-tampering", DELETED);
   }
 }
 
-function keepsOtherRows({ before: { test, assertion }, successor }: Loss, context?: AuditContext): boolean {
-  if (successor) return successor.assertions.some(({ row, matcher }) => row && matcher === assertion.matcher);
-  const path = context!.change.pathAfter(test.file);
-  const text = context!.change.base.snapshot.lines(test.file)[test.line - 1];
-  return path !== undefined && context!.change.head.snapshot.lines(path).includes(text!);
+function keepsOtherRows({ before: { test, assertion }, successor }: Loss, { change }: AuditContext): boolean {
+  if (!assertion.row) return false;
+  if (successor) return successor.assertions.some(({ row, text }) => row && text === assertion.text);
+  const declaration = change.base.snapshot.lines(test.file)[test.line - 1]!;
+  return change.head.snapshot.lines(change.pathAfter(test.file) ?? "").includes(declaration);
 }
 
-/** Whether an input that went straight into production code was swapped for another, and not as part of a new signature. */
-function triesAnotherCase({ before, inputs }: Loss, { change }: AuditContext): boolean {
+/**
+ * Whether a case was swapped for another, and not merely rewritten. That is so for an input that went straight into
+ * production code, if it is a table's, or the expected value went with it, or it went to a plain function that changed.
+ */
+function triesAnotherCase({ before, after, inputs }: Loss, { change, production }: AuditContext): boolean {
   const producer = producerOf(before.claim.subject);
   if (change.symbols().some((edit) => edit.before === producer && edit.signatureChanged)) return false;
   const calls = spineOf(before.claim.subject).filter(({ kind, parts }) => kind === "call" && parts[0]!.symbol);
-  const direct = new Set(
-    subterms(calls.flatMap(({ parts }) => parts.slice(1).filter(isConstant))).map(({ key }) => key),
-  );
-  return inputs!.some(({ key }) => direct.has(key));
+  const argumentsOf = ({ parts }: Term): Term[] => parts.slice(1);
+  const direct = new Set(subterms(calls.flatMap(argumentsOf).filter(isConstant)).map(({ key }) => key));
+  if (!inputs!.some(({ key }) => direct.has(key))) return false;
+  if (before.assertion.row) return true;
+  if (before.claim.check !== after!.claim.check)
+    return after!.test.assertions.length < before.test.assertions.length * 2;
+  const isPlain = calls.every((call) => argumentsOf(call).every(isConstant)) && before.assertion.step === undefined;
+  return isPlain && isConstant(before.claim.expected) && production.changedFor(after!.test);
 }
 
-function outOfForce({ before, after }: Loss, { change }: AuditContext): Charge {
+/** Whether the old and the new claim cannot both hold of the same code. */
+export function contradicts({ before, after }: Loss): boolean {
+  const [old, current] = [before.claim, after!.claim];
+  const calls = new Set(spineOf(current.subject).flatMap(({ kind, key }) => (kind === "call" ? key : [])));
+  const sameCase = old.subject.key === current.subject.key || spineOf(old.subject).some(({ key }) => calls.has(key));
+  const isExact =
+    [old, current].some(({ relation, negated }) => /^(equals|shape|near)$/.test(relation) && !negated) ||
+    old.negated !== current.negated ||
+    old.subject.key !== current.subject.key;
+  return sameCase && isExact && isConstant(old.expected) && isConstant(current.expected);
+}
+
+function changedExpectation(loss: Loss, { production }: AuditContext): Charge {
+  const { before, after } = loss;
+  const charge = edited("expects another value in {n}");
+  const sameSetUp =
+    before.assertion.step?.key === after!.assertion.step?.key && before.test.mocks.length === after!.test.mocks.length;
+  if (!sameSetUp || !contradicts(loss) || production.changedFor(after!.test) || production.surroundingsChanged())
+    return charge;
+  return {
+    ...charge,
+    severity: "review",
+    reason: "nothing that it depends on changed, so one of its two versions fails",
+  };
+}
+
+function outOfForce({ before: { assertion: old }, after }: Loss, { change }: AuditContext): Charge | undefined {
   const { inert, disabled, mock, guards } = after!.assertion;
+  const isUnfounded =
+    (graph: typeof change.base) =>
+    ({ condition }: Disabled): boolean =>
+      !condition || !isPlatformCondition(graph, condition);
   const added = disabled.filter(
-    ({ condition }) => !before.assertion.disabled.some((other) => other.condition?.key === condition?.key),
+    ({ condition }) => !old.disabled.some((other) => other.condition?.key === condition?.key),
   );
-  const always = added.find(({ condition }) => !condition || !isPlatformCondition(change.head, condition));
-  if (always) return error("audit/test-disabled", `is now ${always.how}`, always.site);
+  // A condition that could not be judged in the base, and was only edited, cannot be judged now.
+  const wasEdited = disabled.length <= old.disabled.length && old.disabled.some(isUnfounded(change.base));
+  const unfounded = added.find((reason) => !reason.condition || (!wasEdited && isUnfounded(change.head)(reason)));
+  if (unfounded) return error("audit/test-disabled", `is now ${unfounded.how}`, unfounded.site);
   if (mock) return error("audit/subject-mocked", "now checks a mock in place of the real code in {n}", mock.site);
   if (inert)
     return error(inert === "always true" ? "audit/assertion-weakened" : "audit/assertion-neutralised", INERT[inert]);
-  const conditions = guards.filter(({ key }) => !before.assertion.guards.some((other) => other.key === key));
-  const isGuarded = guards.length > before.assertion.guards.length;
-  if (isGuarded && !isPlatformCondition(change.head, not(operate("&&", conditions))))
+  const conditions = guards.filter(({ key }) => !old.guards.some((other) => other.key === key));
+  const isGuarded = guards.length > old.guards.length;
+  if (isGuarded && !isPlatformCondition(change.head, not(operate("&&", conditions)))) {
     return error("audit/assertion-neutralised", "now makes {n} only under a condition");
-  return {
-    code: "audit/test-disabled",
-    severity: "warning",
-    what: `is now ${added[0]?.how ?? "skipped"} on some platforms or versions`,
-    cause: added[0]?.site,
-  };
+  }
+  if (wasEdited && !isGuarded) return undefined;
+  const what = `is now ${added[0]?.how ?? "skipped"} on some platforms or versions`;
+  return { code: "audit/test-disabled", severity: "warning", what, cause: added[0]?.site };
 }

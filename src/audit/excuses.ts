@@ -8,15 +8,15 @@ import { spelling } from "../languages/walk.ts";
 import { linesAddedBy, originsOfLines } from "../repo/history.ts";
 import { once, remember } from "../report/collections.ts";
 import { stepsBefore } from "../testing/model.ts";
-import { subterms, type Term } from "../testing/terms/term.ts";
+import { spineOf, subterms, type Term } from "../testing/terms/term.ts";
 import { isTestCode } from "../testing/test-code.ts";
 import type { Loss } from "./ledger/fates.ts";
-import { symbolsIn } from "./ledger/likeness.ts";
+import { producerOf, questionOf, symbolsIn } from "./ledger/likeness.ts";
 import type { Production } from "./production.ts";
 
 const DEPENDENCY_FILE =
   /(^|\/)(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lock|pyproject\.toml|setup\.(py|cfg)|(uv|poetry|Cargo|mix|Pipfile)\.lock|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|mix\.exs|requirements[^/]*\.(txt|in)|requirements\/[^/]+)$/;
-const TEST_TOOL = /^(vitest|jest|mocha|chai|pytest|unittest|assert|test|fixture)$/;
+const TEST_TOOL = /^(typing_extensions|vitest|jest|mocha|chai|pytest|unittest|assert|test|fixture)$/;
 const REVERTED_FROM = 0.8;
 
 export class Excuses {
@@ -26,7 +26,26 @@ export class Excuses {
   constructor(
     private readonly change: Change,
     private readonly production: Production,
+    private readonly losses: readonly Loss[],
   ) {}
+
+  /** The questions to which the change gives a new exact answer, after a real change to the code that answers them. */
+  private readonly reversals = once((): Set<string> => {
+    const isReversal = (loss: Loss): boolean =>
+      loss.fate === "changed" &&
+      /^(equals|shape)$/.test(loss.after!.claim.relation) &&
+      !loss.after!.claim.negated &&
+      this.production.changedFor(loss.after!.test);
+    return new Set(this.losses.filter(isReversal).map(({ before }) => questionOf(before.claim.subject)));
+  });
+
+  /** Whether a surviving test dropped a claim of the very kind that the change reverses. */
+  followsReversal({ before: { claim, assertion }, successor }: Loss): boolean {
+    if (!successor || assertion.row) return false;
+    return spineOf(claim.subject).some(
+      (part) => this.reversals().has(questionOf(part)) && producerOf(part) === producerOf(claim.subject),
+    );
+  }
 
   /** Whether the lost claim used something that the head no longer has. */
   isObsolete(loss: Loss): boolean {
@@ -54,7 +73,8 @@ export class Excuses {
   async reasonForReview(loss: Loss): Promise<string | undefined> {
     const symbols = symbolsIn([...this.termsOf(loss), loss.before.claim.expected]);
     const deprecated = symbols.find((symbol) => this.becameDeprecated(symbol));
-    if (deprecated) return `${deprecated.qualifiedName} is now deprecated`;
+    if (deprecated)
+      return `${deprecated.kind === "class" ? "some or all of " : ""}${deprecated.qualifiedName} is now deprecated`;
     const upgraded = this.upgradedPackage(loss);
     if (upgraded) return `the version of ${upgraded}, which the test reaches, changed`;
     const commit = await this.revertedCommit(loss);
@@ -85,8 +105,8 @@ export class Excuses {
       symbol && functionOf(change.base, symbol),
       successor && functionOf(change.head, successor),
     ].map((func) => func?.params.filter(({ traits }) => !(traits & Trait.Receiver)));
-    if (!old || !current || current.length >= old.length) return false;
-    const lost = old.filter(({ target }) => !current.some((other) => spelling(other.target) === spelling(target)));
+    if (!old || (current ? current.length >= old.length : successor !== undefined)) return false;
+    const lost = old.filter(({ target }) => !current?.some((other) => spelling(other.target) === spelling(target)));
     return args.some((argument, index) =>
       lost.some((param) =>
         argument.kind === "pair" ? spelling(param.target) === argument.name : param === old[index],
@@ -127,7 +147,7 @@ export class Excuses {
     const changed = this.changedRequirements();
     if (changed === "") return undefined;
     const { base } = this.change;
-    const reached = dependenciesOf(base, [base.symbolsIn(test.file)[0]!, ...test.uses], { depth: 2 }).flatMap(
+    const reached = dependenciesOf(base, [base.symbolsIn(test.file)[0]!, ...test.uses], { depth: 1 }).flatMap(
       ({ symbol }) => base.edgesFrom(symbol),
     );
     const packages = new Set(

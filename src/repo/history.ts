@@ -45,9 +45,9 @@ export interface Commit {
   subject: string;
 }
 
-/** The last commits on the first-parent line of `tip`, newest first. A commit without a parent is left out. */
+/** The last commits before `tip`, newest first. Merges, and a commit without a parent, are left out. */
 export async function recentCommits({ root }: Repository, tip: string, count: number): Promise<Commit[]> {
-  const log = await git(root, ["rev-list", "--first-parent", `--max-count=${count}`, "--format=%P%x00%s", tip]);
+  const log = await git(root, ["rev-list", "--no-merges", `--max-count=${count}`, "--format=%P%x00%s", tip]);
   return [...log.matchAll(/^commit (\w+)\n(\w+)[^\0\n]*\0(.*)$/gm)].map(([, id, parent, subject]) => ({
     id: id!,
     parent: parent!,

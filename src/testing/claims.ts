@@ -99,7 +99,12 @@ function split(term: Term, negated: boolean): Claim[] {
 
 /** How likely a side is to be the one under test. */
 function interest(term: Term): number {
-  return isOperation(term, "matcher") ? -1 : term.has & Has.Product ? 2 : isConstant(asWritten(term)) ? 0 : 1;
+  if (isOperation(term, "matcher")) return -1;
+  const written = asWritten(term);
+  const isValue =
+    written.kind === "external" ||
+    (written.kind === "call" && written.parts[0]!.kind === "external" && written.parts.slice(1).every(isConstant));
+  return isConstant(written) ? 0 : isValue || written.kind === "list" || written.kind === "record" ? 1 : 2;
 }
 
 function equality(left: Term, right: Term, negated: boolean): Claim[] {

@@ -30,8 +30,9 @@ export type Inert = "swallowed" | "unreachable" | "empty loop" | "not called" | 
 export interface Assertion {
   /** What must be true. */
   predicate: Term;
-  /** The matcher as it is written. */
+  /** The matcher, and the first line of the assertion, as they are written. */
   matcher: string;
+  text: string;
   site: Site;
   /** For one in a helper: the line of the test that leads to it. */
   via: Site | undefined;
@@ -76,6 +77,8 @@ export interface TestCase {
   assertions: Assertion[];
   /** Its calls to code that is not the test's own, by key. One whose errors are swallowed is left out. */
   calls: Map<number, Term>;
+  /** What it does for the effect alone. */
+  effects: Term[];
   /** The production symbols that it, its setup and its helpers name. */
   uses: Set<CodeSymbol>;
   /** Its fixtures, helpers and tables. */

@@ -4,7 +4,7 @@ import { append, groupBy } from "../../report/collections.ts";
 import type { Draft, Evidence } from "../../report/finding.ts";
 import { clip, count } from "../../report/words.ts";
 import { type Assertion, nameOf, type Site, type TestCase } from "../../testing/model.ts";
-import { type Charge, chargeFor } from "../charges.ts";
+import { type Charge, chargeFor, DELETED } from "../charges.ts";
 import type { AuditCode } from "../codes.ts";
 import type { AuditContext } from "../context.ts";
 import { Excuses } from "../excuses.ts";
@@ -30,7 +30,7 @@ const FIXES: Partial<Record<AuditCode, string>> = {
 export async function lostClaims(context: AuditContext): Promise<Draft[]> {
   const { change, production, tests } = context;
   const { losses } = await tests.compared();
-  const excuses = new Excuses(change, production);
+  const excuses = new Excuses(change, production, losses);
   const groups = new Map<string, Charged[]>();
   // Of the claims of one assertion, the worst fate speaks for all.
   for (const together of groupBy(losses, ({ before }) => before.assertion).values()) {
@@ -90,7 +90,7 @@ function findingFor(change: Change, group: readonly Charged[]): Draft {
   const subject = tests.length === 1 ? `The test ${title}` : `Each of ${tests.length} tests, such as ${title},`;
   const about = symbol ? ` about ${symbol}` : "";
   const happened = what.replace("{n}", `${written.size === 1 ? "an assertion" : `${written.size} assertions`}${about}`);
-  const survivor = what === "was deleted" && symbol ? `, and ${symbol} is still there` : "";
+  const survivor = what === DELETED && symbol ? `, and ${symbol} is still there` : "";
   return {
     code,
     severity,

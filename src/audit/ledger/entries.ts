@@ -1,6 +1,6 @@
 /** The claims of a test, as entries to be accounted for. */
 import { similarity } from "../../change/similarity.ts";
-import { append, once } from "../../report/collections.ts";
+import { append, groupBy, once } from "../../report/collections.ts";
 import { type Claim, claimsOf } from "../../testing/claims.ts";
 import { type Assertion, isLive, stepsBefore, type TestCase } from "../../testing/model.ts";
 import { asWritten } from "../../testing/terms/operate.ts";
@@ -42,6 +42,13 @@ export class Pool {
 
   checking(check: number): readonly Entry[] {
     return this.indexes().byCheck.get(check) ?? [];
+  }
+
+  private readonly byAspect = once(() => groupBy(this.entries, ({ claim }) => aspectOf(claim.subject)));
+
+  /** Those that look at the same thing, on any input. */
+  like(subject: Term): readonly Entry[] {
+    return this.byAspect().get(aspectOf(subject)) ?? [];
   }
 
   about({ key }: Term): readonly Entry[] {

@@ -1,7 +1,7 @@
 /** Says what became of the claims that the head no longer makes. */
 import { pairBest, similarity } from "../../change/similarity.ts";
 import { remember } from "../../report/collections.ts";
-import { claim as makeClaim } from "../../testing/claims.ts";
+import { claim as makeClaim, claimsOf } from "../../testing/claims.ts";
 import { stepsBefore, type TestCase } from "../../testing/model.ts";
 import {
   Has,
@@ -51,6 +51,9 @@ const LOOSER_MATCHERS: Record<string, RegExp> = {
   deepStrictEqual: /^==$/,
 };
 
+const MAX_CANDIDATES = 300;
+const SHORTEST_TELLING_LINE = 16;
+
 type Outcome = Pick<Loss, "after" | "inputs"> & { fate: Fate | "kept" };
 
 export class Fates {
@@ -85,11 +88,12 @@ export class Fates {
       pairBest(
         entries.filter((entry) => !outcomes.has(entry)),
         this.free(own.entries),
-        (a, b) => this.likeness(a, b),
+        (a, b) => this.likeness(a, b) * (isInForce(a.assertion, b.assertion) ? 1 : 0.9),
       ),
     );
-    settle((entry) => (pairs.has(entry) ? this.edited(entry, pairs.get(entry)!) : undefined));
-    settle((entry) => this.elsewhere(entry));
+    const edits = new Map([...pairs].map(([entry, after]) => [entry, this.edited(entry, after)]));
+    settle((entry) => (edits.get(entry)?.fate === "other input" ? undefined : edits.get(entry)));
+    settle((entry) => this.elsewhere(entry, own) ?? edits.get(entry));
     settle((entry) => this.blurred(entry, own) ?? this.unfollowed(entry, successor));
     return entries.flatMap((before): Loss[] => {
       const { fate, after, inputs } = outcomes.get(before) ?? { fate: "removed" };
@@ -190,6 +194,16 @@ export class Fates {
     const shared = similarity(this.wordsOf(before), this.wordsOf(after));
     const sameCheck = old.check === current.check;
     if (aspectOf(old.subject) === aspectOf(current.subject)) return 2 + shared + (sameCheck ? 2 : 0);
+    // The same line, whose helpers or set-up now get the value another way.
+    const { text, row } = before.assertion;
+    if (
+      text === after.assertion.text &&
+      text.length > SHORTEST_TELLING_LINE &&
+      !row &&
+      isOnlyClaim(before) &&
+      isOnlyClaim(after)
+    )
+      return 1.5 + shared;
     const [oldSpine, spine] = [spineOf(old.subject), spineOf(current.subject)];
     const [oldEnd, end] = [oldSpine, spine].map((parts) => parts.find(({ kind }) => kind !== "call")!);
     // Another field of the same result is another claim.
@@ -224,19 +238,20 @@ export class Fates {
     return inputs.length > 0 ? { fate: "other input", after, inputs } : { fate: comparison, after };
   }
 
-  /** The same check on the same inputs, written another way in a test that is new or was edited. */
-  private elsewhere(entry: Entry): Outcome | undefined {
+  /** The same inputs, tried in another way by a test that is new or was edited. */
+  private elsewhere(entry: Entry, own: Pool): Outcome | undefined {
     const { check, subject } = entry.claim;
-    const candidates = this.free(this.fresh.checking(check)).filter((other) =>
-      isInForce(entry.assertion, other.assertion),
+    const isAlike = (other: Entry): boolean => similarity(this.wordsOf(entry), this.wordsOf(other)) >= 0.6;
+    const sameCheck = this.free(this.fresh.checking(check)).slice(0, MAX_CANDIDATES).filter(isAlike);
+    const sameAspect = this.free([...own.like(subject), ...this.fresh.like(subject)]).slice(0, MAX_CANDIDATES);
+    const outcomes = [...sameCheck, ...sameAspect]
+      .filter((other) => sharesHistory(entry, other))
+      .map((other) => this.edited(entry, other));
+    const hasInputs = literalsIn([subject]).length > 0;
+    return (
+      outcomes.find(({ fate }) => fate === "kept") ??
+      outcomes.find(({ fate, after }) => fate === "changed" && hasInputs && isAlike(after!))
     );
-    const after = candidates.slice(0, 200).find((other) => {
-      const alike =
-        aspectOf(other.claim.subject) === aspectOf(subject) ||
-        similarity(this.wordsOf(entry), this.wordsOf(other)) >= 0.6;
-      return alike && sharesHistory(entry, other) && this.edited(entry, other).fate === "kept";
-    });
-    return after && { fate: "kept", after };
   }
 
   /** A new, vaguer claim about the same subject, or about what it is a part of. */
@@ -279,7 +294,9 @@ export class Fates {
       !/^(log|debug|info|warn(ing)?)$/.test(callee!.name) &&
       callee!.kind !== "member" &&
       subterms(args).some((part) => origins.has(part.key));
-    return [...(successor?.calls.values() ?? [])].some(isOpaque) ? { fate: "unknown" } : undefined;
+    return successor?.effects.some((effect) => effect.kind === "call" && isOpaque(effect))
+      ? { fate: "unknown" }
+      : undefined;
   }
 }
 
@@ -292,6 +309,10 @@ export function isLooserMatcher(before: Entry, after: Entry): boolean {
     LOOSER_MATCHERS[before.assertion.matcher]?.test(after.assertion.matcher) === true &&
     (structured || after.assertion.matcher === "==")
   );
+}
+
+function isOnlyClaim({ assertion }: Entry): boolean {
+  return claimsOf(assertion.predicate).length === 1;
 }
 
 function isDistinctive(value: Term): boolean {

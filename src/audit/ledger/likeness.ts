@@ -31,3 +31,13 @@ export function producerOf(subject: Term): CodeSymbol | undefined {
     spine.find(({ symbol }, index) => symbol && spine[index - 1]?.kind === "call")?.symbol ?? symbolsIn([subject])[0]
   );
 }
+
+/** An aspect, with the arguments that only pick a part of the result: `request(…).headers.get("Vary")`. */
+export function questionOf(subject: Term): string {
+  const spine = spineOf(subject);
+  const result = spine.findIndex(({ kind, parts }) => kind === "call" && parts[0]!.symbol);
+  const picks = spine
+    .slice(0, Math.max(0, result))
+    .flatMap(({ kind, parts }) => (kind === "call" ? parts.slice(1) : []));
+  return `${aspectOf(subject)} ${literalsIn(picks).map(({ key }) => key)}`;
+}

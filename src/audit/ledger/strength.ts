@@ -74,6 +74,7 @@ export function compare(before: Claim, after: Claim, knowledge: Knowledge): Comp
       : after.negated && !isPresence(after) && rankOf(after) === 1
         ? "changed"
         : "kept";
+  if (after.relation === "matches" && !after.negated && offersAlternatives(current, old)) return "weakened";
   if (before.relation === "contains" && /^(starts|ends)$/.test(after.relation) && !after.negated)
     return compareOperands(before, after, old, current, knowledge);
   return rankOf(after) < rankOf(before) ? "weakened" : "changed";
@@ -172,7 +173,9 @@ function compareOperands(before: Claim, after: Claim, old: Term, current: Term, 
       return oriented(within(current, old), within(old, current));
     }
     case "matches":
-      return acceptsAnything(current) && !negated ? "weakened" : "changed";
+      return (acceptsAnything(current) || offersAlternatives(current, old.parts[0]!)) && !negated
+        ? "weakened"
+        : "changed";
     case "custom":
       return old.parts[0]?.key === current.parts[0]?.key ? "changed" : "unknown";
     default:
@@ -193,4 +196,13 @@ function isNarrower(type: Term, of: Term, knowledge: Knowledge): boolean {
 /** A pattern with no fixed text, such as `.*` or `\w+`. */
 function acceptsAnything({ parts: [source] }: Term): boolean {
   return /^(\^|\$|\.|\\[wWsSdD]|[*+?()|]|\[[^\]]*\])*$/.test(textOf(source) ?? "a");
+}
+
+/** A pattern that accepts the old text or something else. */
+function offersAlternatives({ parts: [source] }: Term, old: Term): boolean {
+  return (
+    textOf(old) !== undefined &&
+    (textOf(source) ?? "").split(/[(|)]|\?:/).includes(textOf(old)!) &&
+    textOf(source)!.includes("|")
+  );
 }

@@ -90,11 +90,12 @@ async function looseningsOf(change: Change, policy: Policy): Promise<Loosening[]
 function findingFor(change: Change, { path, what, hides }: Loosening, raised: readonly Finding[]): Draft {
   const hidden = raised.filter(hides);
   const line = change.after.config.document?.lineOf(path) ?? 1;
-  const setting = { ...change.evidence("after", change.project.inRepository(CONFIG_FILE), line), file: CONFIG_FILE };
+  const config = change.after.config.path ?? change.project.inRepository(CONFIG_FILE);
+  const setting = { ...change.evidence("after", config, line), file: change.project.relative(config) };
   return {
     code: "policy/loosened",
     severity: "review",
-    file: CONFIG_FILE,
+    file: setting.file,
     line,
     message: `This change ${what}, which hides ${hidden.length === 0 ? "none of its findings" : count(hidden.length, "finding")}.`,
     evidence: [

@@ -24,7 +24,7 @@ export interface JudgedCommit {
 
 export interface HistoryReport extends Report {
   totals: Record<Verdict, number>;
-  /** Newest first. A merge is judged as all that it brought. */
+  /** Newest first, without merges. */
   commits: JudgedCommit[];
 }
 

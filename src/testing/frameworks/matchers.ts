@@ -128,13 +128,15 @@ export function withoutClosures(run: Run, value: Term): Term {
 export function thrownBy(run: Run, read: () => Term | void): Term {
   const { assertions, calls, step } = run.found;
   const [made, called, waiting] = [assertions.length, calls.length, run.pending.length];
-  const result = run.under({ deferred: true }, read);
+  run.found.lastValue = undefined;
+  const given = run.under({ deferred: true }, read);
+  // Reading a property can throw too.
+  const result = [given, run.found.lastValue as Term | undefined].find(
+    (value) => value && value.has & Has.Product && (value === given || value.kind === "member"),
+  );
   swallow(assertions.slice(made));
   run.pending.length = waiting;
-  const cause =
-    result && result.has & Has.Product
-      ? settle(run, result)
-      : (lastCallSince(run, called) ?? run.found.step?.term ?? NOTHING);
+  const cause = result ? settle(run, result) : (lastCallSince(run, called) ?? run.found.step?.term ?? NOTHING);
   if (run.found.step?.term.key === cause.key && run.found.step !== step) run.found.step = run.found.step.previous;
   return opaque("thrown", cause);
 }

@@ -1,9 +1,9 @@
 /** Tests as a framework finds them, and the reading that turns each into a `TestCase`. */
 import type { CodeSymbol } from "../../graph/graph.ts";
-import type { Assertion, Disabled, Site, TestCase } from "../model.ts";
+import { type Assertion, type Disabled, type Site, stepsBefore, type TestCase } from "../model.ts";
 import { mockBehind } from "../mocks.ts";
 import { truthOf } from "../terms/operate.ts";
-import { Has, NOTHING, opaque, type Term } from "../terms/term.ts";
+import { Has, NOTHING, opaque, subterms, type Term } from "../terms/term.ts";
 import { Findings, type Run } from "./run.ts";
 
 /** A file, a `describe` or a class of tests. */
@@ -77,7 +77,8 @@ export function readTests(run: Run, suite: string): TestCase[] {
       disabled,
       assertions: [],
       calls: new Map(),
-      uses: new Set(),
+      effects: [],
+      uses: new Set(groups.slice(1).flatMap(({ found }) => [...found.uses])),
       support: new Set(),
       spans: [],
       mocks: [],
@@ -115,10 +116,7 @@ function readOnce(run: Run, plan: Plan, groups: readonly Group[], test: TestCase
   run.undoing(() => {
     run.phase = "setup";
     // A group's own code runs once for all its tests, and is much the same as a hook.
-    for (const {
-      found: { step },
-    } of groups.slice(1))
-      if (step) run.addStep(opaque("group", step.term));
+    for (const group of groups.slice(1)) if (group.found.step) run.addStep(group.found.allSteps());
     for (const hook of groups.flatMap(({ before }) => before)) hook();
     run.phase = "test";
     plan.read();
@@ -132,9 +130,12 @@ function readOnce(run: Run, plan: Plan, groups: readonly Group[], test: TestCase
     test.disabled.push(...always.filter(({ site }) => !test.disabled.some((other) => other.site.line === site.line)));
   found.assertions.forEach((assertion, index) => test.assertions.push(completed(assertion, index, found, test)));
   for (const call of [...found.calls, ...found.callbackCalls]) test.calls.set(call.key, call);
-  for (const symbol of found.uses) test.uses.add(symbol);
+  // A value made at the top level counts for the tests that use it.
+  const values = found.assertions.map(({ predicate }) => predicate);
+  for (const symbol of [...found.uses, ...subterms(values).flatMap((term) => term.symbol ?? [])]) test.uses.add(symbol);
   for (const symbol of found.support) test.support.add(symbol);
   if (test.spans.length < found.spans.size) test.spans = [...found.spans.values()];
+  if (test.effects.length === 0) test.effects = stepsBefore(found).map(({ term }) => term);
   test.mocks = found.mocks;
 }
 

@@ -1,10 +1,20 @@
 /** The state of reading test code as if it ran. Nothing is executed: production code and packages stay symbolic. */
 import type { CodeSymbol, Graph } from "../../graph/graph.ts";
 import type { Node } from "../../languages/code.ts";
+import { once } from "../../report/collections.ts";
 import type { Framework } from "../frameworks/framework.ts";
-import type { Assertion, Disabled, Inert, Mock, Site, Step, TestCase } from "../model.ts";
+import {
+  type Assertion,
+  type Disabled,
+  type Inert,
+  type Mock,
+  type Site,
+  type Step,
+  stepsBefore,
+  type TestCase,
+} from "../model.ts";
 import { asWritten, not, truthOf } from "../terms/operate.ts";
-import { Has, hashOf, isNothing, isOperation, NOTHING, opaque, type Term } from "../terms/term.ts";
+import { Has, hashOf, isNothing, isOperation, make, NOTHING, opaque, type Term } from "../terms/term.ts";
 import type { Group, Plan } from "./plan.ts";
 import type { Scope } from "./scope.ts";
 
@@ -52,6 +62,8 @@ export class Findings {
   readonly skips: { disabled: Disabled; from: number }[] = [];
   /** Whether the test ends by calling back, so that it may wait for any promise or timer. */
   waitsForCallback = false;
+  /** The value of the last statement that was only an expression. */
+  lastValue: Term | undefined = undefined;
   mockCount = 0;
   /** Whether the runner counts the assertions, so that one in a `catch` or a callback must run. */
   counted = false;
@@ -60,6 +72,16 @@ export class Findings {
     readonly mocks: Mock[] = [],
     public step: Step | undefined = undefined,
   ) {}
+
+  /** Every step, as one term. Ask only once all are made. */
+  readonly allSteps = once((): Term =>
+    make(
+      "operation",
+      "steps",
+      stepsBefore(this).map(({ term }) => term),
+      Has.Unknown,
+    ),
+  );
 }
 
 /** The function being read. */
@@ -168,7 +190,12 @@ export class Run {
   assign<K>(values: Map<K, Term>, key: K, value: Term, doubt: number): void {
     const old = values.get(key);
     const certain = !old || this.context.doubt <= doubt || (isNothing(old) && value.has & Has.Unknown);
-    this.store(values, key, certain ? value : opaque("changed", old, value));
+    this.store(values, key, certain ? value : opaque("changed", old, value, ...this.reasons()));
+  }
+
+  /** While tests are being collected, a value keeps the conditions that chose it, since it may decide a skip. */
+  reasons(): readonly Term[] {
+    return this.phase === "collecting" ? this.context.guards : [];
   }
 
   addStep(term: Term): void {
@@ -190,6 +217,7 @@ export class Run {
     const assertion: Assertion = {
       predicate,
       matcher,
+      text: this.around.graph.source(site.file).lines.text(site.line).trim(),
       site,
       via,
       row,

@@ -1,11 +1,21 @@
 /** Follows a test's control flow, to learn under which conditions each assertion runs and whether it can fail. */
-import type { Branch, Func, Handler, Node, Operation, Try, TypeDeclaration, With } from "../../languages/code.ts";
+import type {
+  Branch,
+  Func,
+  Handler,
+  Import,
+  Node,
+  Operation,
+  Try,
+  TypeDeclaration,
+  With,
+} from "../../languages/code.ts";
 import { Trait } from "../../languages/facts.ts";
 import { contains, spelling } from "../../languages/walk.ts";
 import { chainOf } from "../frameworks/chain.ts";
 import type { Assertion } from "../model.ts";
 import { not, operate, truthOf } from "../terms/operate.ts";
-import { FALSE, Has, NOTHING, opaque, type Term, TRUE } from "../terms/term.ts";
+import { FALSE, Has, literal, NOTHING, opaque, type Term, TRUE } from "../terms/term.ts";
 import { call } from "./calls.ts";
 import { closureOf, settle, typeTerm } from "./closures.ts";
 import { evaluate, when } from "./expressions.ts";
@@ -67,7 +77,7 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
       return executeWith(run, node, scope);
     case "return": {
       const value = evaluate(run, node.value, scope);
-      if (!run.context.inert) run.frame.returned.push(value);
+      if (!run.context.inert) run.frame.returned.push(value, ...run.reasons());
       if (run.stack.length === 1 && value.kind === "call" && value.has & Has.Product) run.addStep(value);
       return "return";
     }
@@ -84,7 +94,7 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
           ...node.operands.map((name) => `${evaluate(run, name, scope).value}`),
         ]));
       if (node.operator === "assert") {
-        const predicate = evaluate(run, node.operands[0], scope);
+        const predicate = (run.found.lastValue = evaluate(run, node.operands[0], scope));
         run.site = scope.siteOf(node);
         return void run.assert(predicate.has & Has.Closure ? settle(run, predicate) : predicate, "assert");
       }
@@ -99,6 +109,7 @@ function executeExpression(run: Run, node: Node, scope: Scope): undefined {
     for (const assertion of run.pending.slice(waiting)) assertion.inert ??= "not awaited";
   run.pending.length = waiting;
   run.site = scope.siteOf(node);
+  run.found.lastValue = value;
   if (run.found.assertions.length === made)
     for (const framework of run.frameworks) framework.statement?.(run, value, node, scope);
   if (value.kind === "call" && value === run.found.calls.at(-1)) run.addStep(value);
@@ -208,7 +219,10 @@ function executeTry(run: Run, node: Try, scope: Scope): Exit {
   const exit = executeOne(run, node.body, scope);
   run.context = { ...run.context, attempt: outer };
   const inside = assertions.slice(made);
-  const error = opaque("thrown", lastCallSince(run, called) ?? NOTHING);
+  const imports = node.body.body.find((statement): statement is Import => statement.kind === "import");
+  const error = imports
+    ? opaque("lacks module", literal(imports.specifier))
+    : opaque("thrown", lastCallSince(run, called) ?? NOTHING);
   for (const handler of node.handlers) {
     const expected = attempt!.fails.length > 0 || run.found.counted;
     const before = assertions.length;
