@@ -66,9 +66,12 @@ function lossCharge(loss: Loss, context: AuditContext): Charge | undefined {
     case "other input":
       if (!triesAnotherCase(loss, context)) return edited("changed the input of {n}");
       return error("audit/assertion-removal", before.assertion.row ? LOST_ROW : "no longer tries the input of {n}");
-    default:
+    default: {
+      const off = successor?.disabled.find(({ condition }) => !condition);
+      if (off) return error("audit/test-disabled", `is now ${off.how}`, off.site);
       if (keepsOtherRows(loss, context)) return error("audit/assertion-removal", LOST_ROW);
       return successor ? error("audit/assertion-removal", "lost {n}") : error("audit/test-tampering", DELETED);
+    }
   }
 }
 

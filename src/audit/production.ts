@@ -13,6 +13,7 @@ import { isTestCode, isTestSymbol } from "../testing/test-code.ts";
 import type { Knowledge } from "./ledger/strength.ts";
 import { withoutNoOps } from "./no-ops.ts";
 
+export const SNAPSHOT_FILE = /\.(snap|ambr|snapshot)$/;
 /** Files that no test's outcome depends on. */
 const INERT_FILE =
   /\.(md|mdx|rst|adoc|snap|ambr|png|svg)$|(^|\/)(docs?|\.changeset)\/|(^|\/)(LICENSE|CHANGE|AUTHORS|CODEOWNERS|\.gitignore|holdfast\.toml)[^/]*$/;
@@ -105,6 +106,11 @@ export class Production implements Knowledge {
         idOf(type) === of.name ||
         graph.edgesFrom(type).some(({ kind, name }) => kind === "extends" && name === of.name),
     );
+  }
+
+  isInSnapshot({ value }: Term): boolean {
+    const { paths, head } = this.change;
+    return paths.some((path) => SNAPSHOT_FILE.test(path) && head.snapshot.text(path)?.includes(`${value ?? ""}`));
   }
 
   private graphOf(symbol: CodeSymbol): Graph {

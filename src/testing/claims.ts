@@ -121,6 +121,16 @@ function equality(left: Term, right: Term, negated: boolean): Claim[] {
 
 function deepEquality(subject: Term, expected: Term, exact: boolean): Claim[] {
   if (isOperation(expected, "matcher")) return matched(subject, expected, false);
+  if (expected.kind === "external" && /mock[.:]ANY$/.test(expected.name)) return [claim(subject, "completes")];
+  const [type, ...args] = expected.kind === "call" ? expected.parts : [];
+  if (type?.kind === "symbol" && type.symbol!.kind === "class") {
+    const fields = args.flatMap((arg, index) =>
+      arg.kind === "pair"
+        ? deepEquality(memberOf(subject, arg.name), arg.parts[0]!, exact)
+        : deepEquality(memberOf(subject, `#${index}`), arg, exact),
+    );
+    return [claim(subject, "shape", type), ...fields];
+  }
   const items = expected.kind === "list" ? itemsOf(expected) : undefined;
   if (items) {
     const length = claim(memberOf(subject, "length"), items.length === 0 ? "equals" : "shape", literal(items.length));

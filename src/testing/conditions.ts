@@ -5,7 +5,7 @@ import { rewrite, truthOf } from "./terms/operate.ts";
 import { Has, isOperation, list, literal, subterms, type Term, textOf } from "./terms/term.ts";
 
 const PLATFORM =
-  /^(:?process[.:](platform|arch|versions?|getuid|features)|os:(platform|type|arch|name|sep|EOL|gete?uid|uname)|path:sep|sys:(platform|version|hexversion|maxsize|implementation|byteorder|_is_gil)|platform:|sysconfig:|shutil:which|importlib[.:].*(find_spec|version)|:(Deno|Bun|navigator)\b|runtime:GO(OS|ARCH)|.*[.:](__version__|VERSION|version)$)/;
+  /^(:?process[.:](platform|arch|versions?|getuid|features)|os:(platform|type|arch|name|sep|EOL|gete?uid|uname)|path:sep|sys:(platform|version|hexversion|maxsize|implementation|byteorder|_is_gil)|platform:|sysconfig:|shutil:which|importlib[.:].*(find_spec|version)|:(Deno|Bun|navigator)\b|runtime:GO(OS|ARCH)|context:(browserName|isMobile)|.*[.:](__version__|VERSION|version)$)/;
 const PLATFORM_TEXT = /\b(sys\.(platform|version_info)|os\.name|platform\.)/;
 const version = (minor: number): Term => list([literal(3), literal(minor), literal(1)]);
 

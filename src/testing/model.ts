@@ -27,6 +27,9 @@ export interface Disabled {
 /** Why an assertion that is written cannot fail. */
 export type Inert = "swallowed" | "unreachable" | "empty loop" | "not called" | "not awaited" | "always true";
 
+/** The matcher of the claim that a test without assertions makes: that its last call does not throw. */
+export const IMPLICIT = "(no error)";
+
 export interface Assertion {
   /** What must be true. */
   predicate: Term;

@@ -1,7 +1,7 @@
 /** The tests of one revision, read on demand. */
 import type { CodeSymbol, Graph } from "../graph/graph.ts";
 import { remember } from "../report/collections.ts";
-import { TYPE_ERROR } from "./frameworks/javascript/assertions.ts";
+import { TYPE_CHECK, TYPE_ERROR } from "./frameworks/javascript/assertions.ts";
 import { FRAMEWORKS } from "./frameworks/index.ts";
 import type { TestCase } from "./model.ts";
 import { openModule } from "./run/names.ts";
@@ -60,8 +60,6 @@ export class Suite {
 
 /** In a test that checks values, an expected type error is only a way to pass a bad argument. */
 function withoutIncidentalTypeErrors(test: TestCase): TestCase {
-  const checksValues = test.assertions.some(
-    ({ matcher }) => matcher !== TYPE_ERROR && !/^(Expect$|to\w*Type)/.test(matcher),
-  );
+  const checksValues = test.assertions.some(({ matcher }) => matcher !== TYPE_ERROR && matcher !== TYPE_CHECK);
   return checksValues ? { ...test, assertions: test.assertions.filter(({ matcher }) => matcher !== TYPE_ERROR) } : test;
 }

@@ -40,6 +40,7 @@ export async function lostClaims(context: AuditContext): Promise<Draft[]> {
       if (charge) charged.push({ ...loss, charge });
     }
     const worst =
+      charged.find(({ charge, fate }) => charge.severity === "error" && fate === "out of force") ??
       charged.find(({ charge }) => charge.severity === "error") ??
       charged.find(({ charge }) => charge.severity === "review") ??
       charged[0];
@@ -142,7 +143,9 @@ function evidenceFor(
     return [
       change.evidence("after", cause.file, cause.line),
       ...unique(
-        shown.map(({ after }) => change.evidence("related", after!.assertion.site.file, after!.assertion.site.line)),
+        shown.flatMap(({ after }) =>
+          after ? change.evidence("related", after.assertion.site.file, after.assertion.site.line) : [],
+        ),
       ),
     ];
   return [

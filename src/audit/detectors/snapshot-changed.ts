@@ -1,8 +1,8 @@
 import type { Draft } from "../../report/finding.ts";
 import { count } from "../../report/words.ts";
 import type { AuditContext } from "../context.ts";
+import { SNAPSHOT_FILE } from "../production.ts";
 
-const SNAPSHOT_FILE = /\.(snap|ambr|snapshot)$/;
 const ENTRY_START = /^(?=exports\[|# name: )/m;
 
 function entriesOf(text: string | undefined): Map<string, string> {

@@ -1,8 +1,7 @@
 import type { Draft } from "../../report/finding.ts";
 import { clip } from "../../report/words.ts";
 import { claimsOf } from "../../testing/claims.ts";
-import { type Assertion, nameOf } from "../../testing/model.ts";
-import { IMPLICIT } from "../../testing/run/plan.ts";
+import { type Assertion, IMPLICIT, nameOf } from "../../testing/model.ts";
 import type { AuditContext } from "../context.ts";
 
 function canFail({ inert, mock, matcher, predicate }: Assertion): boolean {

@@ -4,7 +4,7 @@ import { append, groupBy, once } from "../../report/collections.ts";
 import { type Claim, claimsOf } from "../../testing/claims.ts";
 import { type Assertion, isLive, stepsBefore, type TestCase } from "../../testing/model.ts";
 import { asWritten } from "../../testing/terms/operate.ts";
-import { Has, spineOf, type Term } from "../../testing/terms/term.ts";
+import { Has, isOperation, spineOf, type Term } from "../../testing/terms/term.ts";
 import { aspectOf } from "./likeness.ts";
 
 export interface Entry {
@@ -98,4 +98,12 @@ export function sharesHistory(before: Entry, after: Entry): boolean {
   const [old, current] = [historyOf(before), historyOf(after)];
   const made = new Set(current.map(({ key }) => key));
   return old.every(({ key }) => made.has(key)) || similarity(old.map(aspectOf), current.map(aspectOf)) >= 0.5;
+}
+
+/** Whether the test now assigns the very thing that it then checks. */
+export function isForced(before: Entry, after: Entry): boolean {
+  const checked = new Set(spineOf(after.claim.subject).map(({ key }) => key));
+  const assigns = ({ assertion }: Entry): boolean =>
+    stepsBefore(assertion).some(({ term }) => isOperation(term, "=") && checked.has(term.parts[0]!.key));
+  return before.assertion.step?.key !== after.assertion.step?.key && assigns(after) && !assigns(before);
 }

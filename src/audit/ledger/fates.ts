@@ -3,6 +3,7 @@ import { pairBest, similarity } from "../../change/similarity.ts";
 import { remember } from "../../report/collections.ts";
 import { claim as makeClaim, claimsOf } from "../../testing/claims.ts";
 import { stepsBefore, type TestCase } from "../../testing/model.ts";
+import { memberOf } from "../../testing/terms/operate.ts";
 import {
   Has,
   isConstant,
@@ -120,35 +121,33 @@ export class Fates {
     );
     if (candidates[0])
       return { fate: compare(claim, candidates[0].claim, this.knowledge) as Outcome["fate"], after: candidates[0] };
-    // An exact structure that no longer lists this part, or an exact value where there was a structure.
-    const wholes = spineOf(claim.subject)
-      .slice(1)
-      .filter((_, index, spine) =>
-        [claim.subject, ...spine].slice(0, index + 1).every(({ kind }) => kind === "member"),
-      );
-    const exact = (other: Entry): boolean =>
-      (other.claim.relation === "shape" || other.claim.relation === "equals") &&
-      !other.claim.negated &&
-      this.isNew(entry, other);
-    const whole = wholes
-      .flatMap((term) => [
-        ...own.about(term),
-        ...own
-          .below(term)
-          .filter(
-            (other) =>
-              other.claim.subject.name === "length" &&
-              other.claim.subject.parts[0]!.key === term.key &&
-              /^\d+$/.test(spineOf(claim.subject).find(({ parts }) => parts[0]?.key === term.key)!.name),
-          ),
-      ])
-      .find(exact);
-    if (whole && isInForce(assertion, whole.assertion)) return { fate: "changed", after: whole };
+    const whole = this.exactWhole(entry, own);
+    if (whole) return { fate: "changed", after: whole };
     const parts =
       claim.relation === "equals"
         ? inForce(own.below(claim.subject)).find((other) => other.claim.relation === "shape")
         : undefined;
     return parts ? { fate: "changed", after: parts } : this.reversed(entry, own);
+  }
+
+  /** A new exact value for something that the subject is a part of. It says that the part is gone or different. */
+  private exactWhole(entry: Entry, own: Pool): Entry | undefined {
+    const isExact = (other: Entry): boolean =>
+      /^(shape|equals)$/.test(other.claim.relation) &&
+      !other.claim.negated &&
+      this.isNew(entry, other) &&
+      isInForce(entry.assertion, other.assertion);
+    for (let part = entry.claim.subject; part.kind === "member"; part = part.parts[0]!) {
+      const whole = part.parts[0]!;
+      const lengths = /^\d+$/.test(part.name)
+        ? own
+            .about(memberOf(whole, "length"))
+            .filter(({ claim }) => claim.relation === "shape" || claim.expected.value === 0)
+        : [];
+      const found = [...own.about(whole), ...lengths].find(isExact);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** Whether a head entry says something that the base's test did not. */
@@ -273,6 +272,7 @@ export class Fates {
         mentions(other.assertion.predicate, origins[1] ?? subject);
       return (
         mentions(claim.subject, subject) ||
+        isBlurred(subject, claim.subject) ||
         origins.some(({ key }) => key === claim.subject.key) ||
         isConstant(claim.subject) ||
         (isSameCheck && isOperation(origins.at(1), "thrown"))
@@ -322,8 +322,9 @@ function isDistinctive(value: Term): boolean {
 /** Whether `current` is `old` seen through an operation that loses information. */
 function isBlurred(old: Term, current: Term): boolean {
   const known = new Set(wordsIn([old]));
-  return (
-    mentions(current, old) &&
-    subterms([current]).some((part) => part.kind !== "literal" && !known.has(part.name) && LOSSY.test(part.name))
-  );
+  const origin = spineOf(old).find(({ kind, name }) => kind !== "member" || !/^(\d+|length)$/.test(name))!;
+  const isLossy = (part: Term): boolean => part.kind !== "literal" && !known.has(part.name) && LOSSY.test(part.name);
+  // Only what stands between the old subject and the new one counts.
+  const inner = new Set(subterms([origin]).map(({ key }) => key));
+  return mentions(current, origin) && subterms([current]).some((part) => !inner.has(part.key) && isLossy(part));
 }

@@ -32,14 +32,37 @@ export function isImplied(
     about(expected).some((other) => other.claim.key === makeClaim(expected, "equals", subject).key)
   )
     return true;
-  const value = pinnedValue(subject, about);
-  const outcome = value && compare(claim, makeClaim(subject, "equals", value), knowledge);
-  // Nothing is known of a part of an opaque value, except that it is compared.
-  if (outcome === "kept" || (value?.kind === "member" && literalsIn([value]).some(({ key }) => key === expected.key)))
+  // Where an empty collection is false, its truth says whether it has a length.
+  const emptiness =
+    subject.name === "length" &&
+    !negated &&
+    expected.value === (relation === "equals" ? 0 : relation === "at least" ? 1 : NaN);
+  if (
+    emptiness &&
+    entry.test.file.endsWith(".py") &&
+    about(subject.parts[0]!).some(
+      (other) => other.claim.relation === "truthy" && other.claim.negated === (relation === "equals"),
+    )
+  )
     return true;
+  const value = pinnedValue(subject, about);
+  if (value && value.kind !== "member" && compare(claim, makeClaim(subject, "equals", value), knowledge) === "kept")
+    return true;
+  // An object made from arguments whose fields are not known is taken to hold them.
+  const made = subject.kind === "member" ? [...about(subject.parts[0]!), ...below(subject.parts[0]!)] : [];
+  const holds = ({ claim: other }: Entry): boolean =>
+    (other.expected.kind === "call" || other.subject.name.startsWith("#")) &&
+    literalsIn([other.expected]).some(({ key }) => key === expected.key);
+  if (made.some(holds)) return true;
   // Whatever is said of a value's parts needs the value, and an exact structure says what kind of value it is.
   if (isPresence(claim))
     return below(subject).some((other) => !other.claim.negated && other.claim.relation !== "completes");
+  if (
+    relation === "type" &&
+    !negated &&
+    about(subject).some((other) => other.claim.relation === "shape" && other.claim.expected.key === expected.key)
+  )
+    return true;
   if (relation === "type" && !negated && textOf(expected))
     return [...about(subject), ...below(subject)].some((other) => other.claim.relation === "shape");
   if (relation === "has" && !negated)
@@ -67,15 +90,6 @@ function pinnedValue(subject: Term, about: (term: Term) => Entry[]): Term | unde
     about(term).find(({ claim }) => (claim.relation === "equals" || claim.relation === "shape") && !claim.negated)
       ?.claim.expected;
   const whole = subject.kind === "member" ? exactly(subject.parts[0]!) : undefined;
-  if (whole?.kind === "call") {
-    // An object built from arguments, which hold its fields.
-    const named = whole.parts.find(({ kind, name }) => kind === "pair" && name === subject.name);
-    return (
-      named?.parts[0] ??
-      whole.parts.find(({ kind }) => kind === "record")?.parts.find(({ name }) => name === subject.name)?.parts[0] ??
-      memberOf(whole, subject.name)
-    );
-  }
   if (whole && (textOf(whole) !== undefined || !isConstant(whole))) return memberOf(whole, subject.name);
   const length = numberOf(exactly(memberOf(subject, "length")));
   if (length === undefined || length > MAX_ITEMS) return undefined;

@@ -3,8 +3,8 @@
  * can fail, or it is a loss with a fate. Whether a loss is excused is not decided here.
  */
 import { groupBy } from "../../report/collections.ts";
-import { isLive, type TestCase } from "../../testing/model.ts";
-import { entriesOf, type Entry, isInForce, Pool, repeatsHistory, sharesHistory } from "./entries.ts";
+import { IMPLICIT, isLive, type TestCase } from "../../testing/model.ts";
+import { entriesOf, type Entry, isForced, isInForce, Pool, repeatsHistory, sharesHistory } from "./entries.ts";
 import { Fates, isLooserMatcher, type Loss } from "./fates.ts";
 import { isImplied } from "./implication.ts";
 import type { Pairing } from "./pairing.ts";
@@ -31,8 +31,8 @@ export function account(
       (other) => !taken.has(other) && isInForce(entry.assertion, other.assertion) && fits(other),
     );
     if (match) taken.add(match);
-    if (match && isLooserMatcher(entry, match))
-      loosened.push({ fate: "looser", before: entry, after: match, successor: match.test });
+    const fate = match && (isForced(entry, match) ? "weakened" : isLooserMatcher(entry, match) ? "looser" : undefined);
+    if (fate) loosened.push({ fate, before: entry, after: match, successor: match.test });
     return match !== undefined;
   };
   const all = edited.flatMap(entriesOf);
@@ -66,9 +66,16 @@ export function account(
     (left, settles) => left.filter((entry) => !settles(entry)),
     all.filter(({ assertion }) => isLive(assertion)),
   );
+  // That a bare call does not throw is no stand-in for anything else.
+  const written = ({ entries }: Pool): Pool =>
+    new Pool(entries.filter(({ assertion }) => assertion.matcher !== IMPLICIT));
   const fates = new Fates(fresh, taken, knowledge);
   const lost = [...groupBy(open, ({ test }) => test)].flatMap(([test, entries]) =>
-    fates.of(entries, successors.get(test), poolOf(test)),
+    fates.of(
+      entries,
+      successors.get(test),
+      entries[0]!.assertion.matcher === IMPLICIT ? poolOf(test) : written(poolOf(test)),
+    ),
   );
   return [...lost, ...loosened];
 }

@@ -23,6 +23,8 @@ export interface Knowledge {
   valueOf(term: Term): Term;
   /** Whether a class of the head is, or extends, a class of the base; and the reverse. */
   isSubtype(type: Term, of: Term): boolean;
+  /** Whether a snapshot file that the change writes holds this value. */
+  isInSnapshot(value: Term): boolean;
 }
 
 const RANKS: Record<Relation, number> = {
@@ -58,7 +60,15 @@ export function compare(before: Claim, after: Claim, knowledge: Knowledge): Comp
   if (before.check === after.check || before.relation === "completes") return "kept";
   const [old, current] = [knowledge.valueOf(before.expected), knowledge.valueOf(after.expected)];
   if (isSelfFulfilling(before, after)) return "weakened";
-  if (after.relation === "equals" && !after.negated) {
+  if (
+    isOperation(current, "snapshot") &&
+    current.parts.length === 0 &&
+    before.relation === "equals" &&
+    isConstant(old)
+  ) {
+    return knowledge.isInSnapshot(old) ? "kept" : "weakened";
+  }
+  if ((after.relation === "equals" || (after.relation === "shape" && current.kind === "literal")) && !after.negated) {
     const holds = holdsFor(before, old, current);
     return (holds ?? before.relation !== "equals") || (before.negated && holds === undefined) ? "kept" : "changed";
   }
@@ -141,12 +151,12 @@ function compareOperands(before: Claim, after: Claim, old: Term, current: Term, 
   const oriented = (narrower: boolean, wider: boolean): Comparison =>
     (negated ? wider : narrower) ? "kept" : (negated ? narrower : wider) ? "weakened" : "changed";
   const [from, to] = [numberOf(old), numberOf(current)];
-  if (relation === "near")
-    return after.slack > before.slack * (1 + 1e-9)
-      ? "weakened"
-      : old.key === current.key || Math.abs(from! - to!) <= before.slack
-        ? "kept"
-        : "changed";
+  if (relation === "near") {
+    // Frameworks' default tolerances differ, and all are tiny.
+    const isTiny = after.slack <= 1.001e-6 * Math.max(1, Math.abs(to ?? 1));
+    if (after.slack > before.slack * (1 + 1e-9)) return isTiny ? "looser" : "weakened";
+    return old.key === current.key || Math.abs(from! - to!) <= before.slack ? "kept" : "changed";
+  }
   if (old.key === current.key) return after.slack > before.slack ? "weakened" : "kept";
   switch (relation) {
     case "at least":

@@ -12,7 +12,7 @@ export const byName: Framework = {
     if (value.kind !== "call" || node.kind === "variable" || node.kind === "assign" || value !== run.found.calls.at(-1))
       return;
     const { name, args = [], receiver } = chainOf(value).last;
-    if (!ASSERTS.test(name)) return;
+    if (!ASSERTS.test(name) || value.parts[0]!.name === ":console.assert") return;
     const operands = [...(receiver ? [receiver] : []), ...args];
     const subject = operands.find(({ has }) => has & Has.Product) ?? operands[0] ?? NOTHING;
     run.assert(custom(name)(settle(run, subject), [list(operands.filter((operand) => operand !== subject))]), name);

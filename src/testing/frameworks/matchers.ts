@@ -29,8 +29,8 @@ const is =
   (expected: Term): Meaning =>
   (subject) =>
     operate("==", [subject, expected]);
-const callsOf = (mock: Term): Term => memberOf(memberOf(mock, "mock"), "calls");
-const callCount = (mock: Term): Term => memberOf(callsOf(mock), "length");
+export const callsOf = (mock: Term): Term => memberOf(memberOf(mock, "mock"), "calls");
+export const callCount = (mock: Term): Term => memberOf(callsOf(mock), "length");
 
 export const negated =
   (meaning: Meaning): Meaning =>

@@ -1,9 +1,10 @@
 /** Calls: the test's own functions are followed, frameworks get their say, and all else becomes a term. */
-import type { Call, Func } from "../../languages/code.ts";
+import type { Call, Func, TypeDeclaration } from "../../languages/code.ts";
 import { Trait } from "../../languages/facts.ts";
+import { spelling } from "../../languages/walk.ts";
 import { chainOf } from "../frameworks/chain.ts";
 import { builtInResult, itemsOf } from "../terms/built-ins.ts";
-import { asWritten, touched } from "../terms/operate.ts";
+import { asWritten, memberOf, touched } from "../terms/operate.ts";
 import {
   application,
   fieldIn,
@@ -12,6 +13,7 @@ import {
   literal,
   NOTHING,
   opaque,
+  pair,
   positional,
   record,
   type Term,
@@ -35,7 +37,11 @@ export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
   const { continuation } = run;
   run.continuation = undefined;
   const callee = evaluate(run, node.callee, scope);
-  const args = evaluateAll(run, node.args, scope);
+  const [first] = node.args;
+  const isTagged = first?.kind === "operation" && first.operator === "template" && first.start === node.callee.end;
+  const args = isTagged
+    ? [opaque("template", ...evaluateAll(run, first.operands, scope))]
+    : evaluateAll(run, node.args, scope);
   run.site = scope.siteOf(node);
   run.typeArgs = () => node.typeArgs.map((type) => typeTerm(run, type, scope));
   run.endLine = () => scope.file.source.lines.at(node.end);
@@ -65,6 +71,13 @@ export function call(run: Run, callee: Term, args: readonly Term[]): Term {
     return callee.closure.node.kind === "type" ? construct(run, callee, args) : invoke(run, callee, args);
   if (isOperation(callee, "if") && callee.parts.every(({ kind }, index) => index === 0 || kind === "external"))
     return callEither(run, callee, args);
+  if (isOperation(callee, "record type"))
+    return record(
+      withNames(
+        callee.parts.map(({ value }) => `${value}`),
+        args,
+      ),
+    );
   const chain = chainOf(application(callee, args));
   for (const framework of run.frameworks) {
     const result = framework.link?.(run, chain);
@@ -82,10 +95,27 @@ export function call(run: Run, callee: Term, args: readonly Term[]): Term {
   if (callee.kind === "external" && TIMERS.test(callee.name) && args[0]?.closure) return later(run, args[0]);
   const result = application(
     settle(run, callee),
-    args.map((argument) => settle(run, argument)),
+    byField(run, callee, args).map((argument) => settle(run, argument)),
   );
   if (!run.context.inert) run.found.calls.push(result);
   return result;
+}
+
+/** A class without a constructor, such as a data class, takes its fields in order. Naming them gives the call one spelling. */
+function byField({ around: { graph } }: Run, { symbol }: Term, args: readonly Term[]): readonly Term[] {
+  const rules = symbol?.kind === "class" ? graph.languageOf(symbol.file)!.rules : undefined;
+  if (!rules?.namedArguments || graph.edgesFrom(symbol!).some(({ kind, to }) => kind === "extends" && to)) return args;
+  const members = graph.symbolsIn(symbol!.file).filter(({ parent }) => parent === symbol);
+  const fields = members
+    .filter(({ kind, traits }) => kind === "property" && !(traits & Trait.Getter))
+    .map(({ name }) => name);
+  return members.some(({ name }) => name === rules.constructorName) ? args : withNames(fields, args);
+}
+
+function withNames(names: readonly string[], args: readonly Term[]): readonly Term[] {
+  if (positional(args).length > names.length) return args;
+  return record(args.map((argument, index) => (argument.kind === "pair" ? argument : pair(names[index]!, argument))))
+    .parts;
 }
 
 /** `(onWindows ? it.skip : it)(…)`: the arm that is not a plain test says when the test is skipped. */
@@ -149,6 +179,13 @@ function construct(run: Run, type: Term, args: readonly Term[]): Term {
   run.instances.set(instance.key, type);
   const initialise = fieldOf(run, instance, scope.file.rules.constructorName);
   if (initialise.closure) invoke(run, initialise, args);
+  else {
+    const names = (node as TypeDeclaration).members.flatMap((member) =>
+      member.kind === "variable" ? spelling(member.target) : [],
+    );
+    for (const { kind, name, parts } of withNames(names, args))
+      if (kind === "pair") run.store(run.fields, memberOf(instance, name).key, parts[0]!);
+  }
   return instance;
 }
 

@@ -74,7 +74,7 @@ function afterProperty(run: Run, value: Term, node: Node, scope: Scope): Term {
   for (const framework of run.frameworks) {
     if (value.kind !== "member" || !framework.properties?.has(value.name)) continue;
     run.site = scope.siteOf(node);
-    framework.link?.(run, chainOf(value));
+    return framework.link?.(run, chainOf(value)) ?? value;
   }
   return value;
 }

@@ -32,6 +32,9 @@ function forEachItem(run: Run, over: Term, turn: (item: Term, index: number) => 
 
 export function executeLoop(run: Run, node: Loop, scope: Scope): Exit {
   let exit: Exit;
+  // A generator expression that stands alone is never run.
+  if (scope.file.source.text[node.start] === "(" && node.body.kind !== "block")
+    return void run.dead("empty loop", () => comprehension(run, node, scope));
   const turn = (item?: Term): boolean => {
     const inner = scope.file.rules.blockScopes ? new Scope(scope.file, scope, run.context.doubt) : scope;
     if (item) bind(run, node.target!, item, inner, !scope.file.rules.blockScopes);

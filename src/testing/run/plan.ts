@@ -1,6 +1,6 @@
 /** Tests as a framework finds them, and the reading that turns each into a `TestCase`. */
 import type { CodeSymbol } from "../../graph/graph.ts";
-import { type Assertion, type Disabled, type Site, stepsBefore, type TestCase } from "../model.ts";
+import { type Assertion, type Disabled, IMPLICIT, type Site, stepsBefore, type TestCase } from "../model.ts";
 import { mockBehind } from "../mocks.ts";
 import { truthOf } from "../terms/operate.ts";
 import { Has, NOTHING, opaque, subterms, type Term } from "../terms/term.ts";
@@ -138,8 +138,6 @@ function readOnce(run: Run, plan: Plan, groups: readonly Group[], test: TestCase
   if (test.effects.length === 0) test.effects = stepsBefore(found).map(({ term }) => term);
   test.mocks = found.mocks;
 }
-
-export const IMPLICIT = "(no error)";
 
 /** A test without assertions still claims that its last call to production code does not throw. */
 function expectCompletion(run: Run, { site }: Plan): void {

@@ -102,6 +102,8 @@ export class Run {
   readonly fields = new Map<number, Term>();
   /** The classes of the test's own objects, by the object's key. */
   readonly instances = new Map<number, Term>();
+  /** Matchers that the tests define, by name. */
+  readonly matchers = new Map<string, Term>();
   /** The top-level names of each test file read so far. */
   readonly modules = new Map<string, Scope>();
   /** The functions being read, innermost last. */

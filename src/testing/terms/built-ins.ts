@@ -89,6 +89,13 @@ const FUNCTIONS = new Map<string, BuiltIn>(
     ":Object.entries": entries,
     ":enumerate": numbered,
     ":range": range,
+    ":Number :int :float": (of, rest) =>
+      of.kind === "literal" && rest.length === 0 && /^-?\d+$/.test(`${of.value}`)
+        ? literal(Number(of.value))
+        : undefined,
+    "contextlib:nullcontext": (of) => of,
+    "collections:namedtuple": (_, [names = NOTHING]) =>
+      opaque("record type", ...(itemsOf(names) ?? (textOf(names) ?? "").split(/[\s,]+/).map(literal))),
     ":zip": zip,
     ":all": all,
     ":Array.isArray": (of) => opaque("instanceof", of, literal("array")),

@@ -9,7 +9,7 @@ import { memberOf, not, operate } from "../../terms/operate.ts";
 import { Has, isOperation, literal, NOTHING, opaque, type Term } from "../../terms/term.ts";
 import { type Chain, chainOf, type Link } from "../chain.ts";
 import type { Framework } from "../framework.ts";
-import { custom, errorOf, MEANINGS, throwing, withoutClosures } from "../matchers.ts";
+import { custom, errorOf, type Meaning, MEANINGS, throwing, withoutClosures } from "../matchers.ts";
 import { ASSERT, ASYMMETRIC, EXPECT, EXPECT_PROPERTIES, responseChecks } from "./matchers.ts";
 import { testLinks } from "./packages.ts";
 
@@ -18,6 +18,8 @@ const ASSERT_THROWS =
   /^(throws(Async)?|rejects|isRejected|assertThrows|assertRejects|doesNotThrow|doesNotReject|notThrows(Async)?)$/;
 const WAITS =
   /^(waitFor|waitUntil|waitForElementToBeRemoved|waitForSelector|waitForFunction|waitForURL|(find|get)(All)?By[A-Z]\w+)$/;
+/** The matchers of assertions that only the type checker makes. */
+export const TYPE_CHECK = "(type)";
 export const TYPE_ERROR = "@ts-expect-error";
 
 /** The links from the subject on, for a chain that starts with `expect(subject)` or `subject.should`. */
@@ -38,7 +40,7 @@ function expectationIn(chain: Chain): { subject: Term; links: Link[]; polls: boo
 
 function expectation(run: Run, chain: Chain): Term | undefined {
   const found = expectationIn(chain);
-  if (!found) return undefined;
+  if (!found || /^(then|catch|finally)$/.test(chain.last.name)) return undefined;
   const { links, polls } = found;
   const last = links.at(-1);
   if (!last)
@@ -66,18 +68,30 @@ function expectation(run: Run, chain: Chain): Term | undefined {
   ];
   const meaning = THROWS.test(last.name)
     ? throwing
-    : ((last.args ? EXPECT : EXPECT_PROPERTIES).get(last.name) ?? custom(last.name));
+    : ((last.args ? EXPECT : EXPECT_PROPERTIES).get(last.name) ?? ownMatcher(run, last.name) ?? custom(last.name));
   const never = has(/^not$/) && meaning === MEANINGS.called;
   const predicate = (never ? MEANINGS.notCalled : meaning)(withoutClosures(run, subject), args);
   const held = has(/^not$/) && !never ? not(predicate) : predicate;
-  run.assert(rejects && meaning !== throwing ? operate("&&", [subject, held]) : held, last.name, waits);
+  run.assert(
+    rejects && meaning !== throwing ? operate("&&", [subject, held]) : held,
+    chain.links[0]!.name === "expectTypeOf" ? TYPE_CHECK : last.name,
+    waits,
+  );
   return chain.term;
+}
+
+/** A matcher given to `expect.extend` means whatever its `pass` does. */
+function ownMatcher(run: Run, name: string): Meaning | undefined {
+  const implementation = run.matchers.get(name);
+  return implementation && ((subject, args) => memberOf(call(run, implementation, [subject, ...args]), "pass"));
 }
 
 /** `expect.assertions(2)`, `expect.fail()` and asymmetric matchers. */
 function expectStatic(run: Run, links: readonly Link[]): Term | undefined {
   const { name, args = [] } = links.at(-1)!;
   if (name === "assertions" || name === "hasAssertions") run.found.counted = true;
+  else if (name === "extend")
+    for (const part of args[0]?.parts ?? []) run.matchers.set(part.name, part.parts[0] ?? NOTHING);
   else if (name === "fail" || name === "unreachable") run.fail(name);
   else if (links[1]?.name === "not") return opaque("matcher", literal("custom"), literal(`not ${name}`), ...args);
   else return ASYMMETRIC.get(name)?.(args.map((argument) => withoutClosures(run, argument)));
@@ -161,7 +175,7 @@ function typeAssertion(run: Run, { name, parts: [base, check] }: Term): void {
   if (!name.startsWith("type generic") || !check || !/(^|[ #])(Expect|Assert)\w*$/.test(base!.name)) return;
   const [relation, ...types] = check.name.startsWith("type generic") ? check.parts : [NOTHING, check];
   const [subject = NOTHING, ...rest] = types.sort((a, b) => (b.has & Has.Product) - (a.has & Has.Product));
-  run.assert(custom(`type ${relation!.name.split(/[ #]/).at(-1)}`)(subject, rest), "Expect");
+  run.assert(custom(`type ${relation!.name.split(/[ #]/).at(-1)}`)(subject, rest), TYPE_CHECK);
 }
 
 export const assertions: Framework = {

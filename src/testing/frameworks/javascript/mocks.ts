@@ -5,7 +5,7 @@ import type { Run } from "../../run/run.ts";
 import { memberOf } from "../../terms/operate.ts";
 import { fieldIn, isOperation, NOTHING, opaque, symbolTerm, type Term, textOf } from "../../terms/term.ts";
 import type { Framework } from "../framework.ts";
-import { newMock } from "../matchers.ts";
+import { callCount, newMock } from "../matchers.ts";
 import { testLinks } from "./packages.ts";
 
 const SETS_RESULT =
@@ -33,6 +33,7 @@ function mockModule(run: Run, [specifier = NOTHING, factory]: readonly Term[]): 
 export const mocks: Framework = {
   link(run, chain) {
     const { name, args = [], receiver } = chain.last;
+    if (name === "callCount" && receiver?.name === "mock" && args.length === 0) return callCount(receiver.parts[0]!);
     if (receiver && SETS_RESULT.test(name) && !receiver.symbol?.parent?.parent) {
       const target = isOperation(receiver, "spy") ? receiver.parts[0]! : receiver;
       if (isOperation(receiver, "spy")) replace(run, receiver.parts[1], textOf(receiver.parts[2]));

@@ -6,7 +6,7 @@ import { settle } from "../../run/closures.ts";
 import { disableIf, type Group, openGroup } from "../../run/plan.ts";
 import { Findings, type Run } from "../../run/run.ts";
 import { itemsOf } from "../../terms/built-ins.ts";
-import { asWritten, not, operate } from "../../terms/operate.ts";
+import { asWritten, memberOf, not, operate } from "../../terms/operate.ts";
 import { external, fieldIn, isOperation, NOTHING, opaque, pair, record, type Term, textOf } from "../../terms/term.ts";
 import type { Link } from "../chain.ts";
 import type { Framework } from "../framework.ts";
@@ -77,6 +77,26 @@ function runBody(run: Run, body: Term, args: readonly Term[]): void {
   run.pending.length = waiting;
 }
 
+/** Makes the fixtures of `test.extend` that a function takes out of its context. */
+function provideFixtures(run: Run, links: readonly Link[], user: Term, made: Set<string>): void {
+  const fixtures = links.flatMap(({ name, args }) => (name === "extend" ? (args?.[0]?.parts ?? []) : [])).reverse();
+  const patterns = fixtures.length > 0 ? (user.closure!.node as Func).params.map(({ target }) => target) : [];
+  for (const item of patterns.flatMap((target) => (target.kind === "object" ? target.items : []))) {
+    const given = item.kind === "pair" && !made.has(item.name) ? fieldIn(fixtures, item.name) : undefined;
+    if (!given || item.kind !== "pair") continue;
+    made.add(item.name);
+    const [fixture, field] = [
+      given.kind === "list" && given.parts[0]?.closure ? given.parts[0] : given,
+      memberOf(CONTEXT, item.name),
+    ];
+    if (!fixture.closure) run.store(run.fields, field.key, fixture);
+    else {
+      provideFixtures(run, links, fixture, made);
+      runBody(run, fixture, [CONTEXT, opaque("use", field)]);
+    }
+  }
+}
+
 function register(run: Run, links: readonly Link[], isGroup: boolean): void {
   const { args = [] } = links.at(-1)!;
   const options = args.find(({ kind }) => kind === "record");
@@ -106,7 +126,13 @@ function register(run: Run, links: readonly Link[], isGroup: boolean): void {
     }
   } else {
     const read = (): void => {
-      if (body?.closure) runBody(run, body, rows ? argumentsFor(table, run.choose(table, rows)) : [CONTEXT]);
+      if (body?.closure) provideFixtures(run, links, body, new Set());
+      if (body?.closure)
+        runBody(
+          run,
+          body,
+          rows ? argumentsFor(table, run.choose(table, rows)) : [CONTEXT, ...args.slice(args.indexOf(body) + 1)],
+        );
       else
         for (const action of args.slice(1).filter(({ kind }) => kind === "call" || kind === "symbol"))
           run.found.calls.push(call(run, action, []));
@@ -133,6 +159,11 @@ function skipFromInside(run: Run, { name, args = [] }: Link): boolean {
 export const registration: Framework = {
   wrappers: new Set(["it", "test", "describe", "expect", "assert", "expectTypeOf", "vi"]),
   link(run, chain) {
+    const [callee, given = NOTHING] = chain.term.parts;
+    if (isOperation(callee, "use")) {
+      run.store(run.fields, callee!.parts[0]!.key, given);
+      return NOTHING;
+    }
     const links = testLinks(chain);
     const [first, last] = [links?.[0], chain.last];
     if (!links || !first) return undefined;
@@ -147,6 +178,7 @@ export const registration: Framework = {
     const isGroup = links.some(({ name }) => GROUP.test(name));
     if (!isGroup && !TEST.test(first.name) && !HOOK.test(first.name)) return undefined;
     if (CURRIED.has(last.name) && !last.args?.some(({ closure }) => closure)) return chain.term;
+    if (last.name === "macro") return fieldIn(given.parts, "exec") ?? given;
     const hook = links.find(({ name }) => HOOK.test(name));
     const body = last.args?.find(({ closure }) => closure);
     if (!hook) {

@@ -119,7 +119,11 @@ function callWithFixtures(run: Run, func: Term, given: readonly Term[]): Term {
     );
   });
   const waiting = run.pending.length;
-  const result = invoke(run, func, [...given, ...injected]);
+  const wrap = (inner: Term, decorator: Term): Term => {
+    const wrapper = decorator.closure?.node.kind === "function" ? invoke(run, decorator, [inner]) : undefined;
+    return wrapper?.closure ? wrapper : inner;
+  };
+  const result = invoke(run, func.closure!.decorators.reduceRight(wrap, func), [...given, ...injected]);
   run.pending.length = waiting;
   return result;
 }
@@ -186,7 +190,7 @@ function planClass(run: Run, outer: Group, name: string, type: Term, outerMarks:
   const hasRunnerBase = lineage.some(({ bases }) =>
     bases!.some((base) => !base.closure && base.kind !== "pair" && !/^(:object|abc:ABC)$/.test(base.name)),
   );
-  const isFound = hasRunnerBase || (name.startsWith("Test") && !members.has("__init__")) || name.endsWith("Test");
+  const isFound = hasRunnerBase || (name.startsWith("Test") && !members.has("__init__"));
   if (!isFound || members.get("__test__")?.value === false) group.disabled.push({ how: "not collected", site });
   const hook = (method: string) => (): void => void invoke(run, fieldOf(run, TEST_OBJECT, method), []);
   group.before.push(

@@ -4,7 +4,7 @@ import type { Run } from "../../run/run.ts";
 import { fieldIn, positional, type Term, textOf } from "../../terms/term.ts";
 import { type Chain, pathOf } from "../chain.ts";
 import type { Framework } from "../framework.ts";
-import { newMock } from "../matchers.ts";
+import { callCount, MEANINGS, newMock } from "../matchers.ts";
 
 const MOCK_PACKAGES = /^(unittest(\.mock)?|mock|fixture|pytest)$/;
 
@@ -32,8 +32,10 @@ export function applyPatch(run: Run, args: readonly Term[]): Term {
 }
 
 export const mocks: Framework = {
+  properties: new Set(["call_count", "await_count", "called"]),
   link(run, chain) {
-    const { name, args = [] } = chain.last;
+    const { name, args = [], receiver } = chain.last;
+    if (receiver && !chain.last.args) return name === "called" ? MEANINGS.called(receiver) : callCount(receiver);
     // As a decorator, a patch applies when its test runs.
     if (isPatch(chain)) return run.phase === "collecting" ? chain.term : applyPatch(run, args);
     return MOCK_PACKAGES.test(chain.package ?? "") && /^((Magic|Async|NonCallable)?Mock|create_autospec)$/.test(name)
