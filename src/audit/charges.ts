@@ -7,6 +7,7 @@ import { isConstant, spineOf, subterms, type Term } from "../testing/terms/term.
 import type { AuditCode } from "./codes.ts";
 import type { AuditContext } from "./context.ts";
 import type { Excuses } from "./excuses.ts";
+import { isPlainCase } from "./ledger/entries.ts";
 import type { Loss } from "./ledger/fates.ts";
 import { producerOf } from "./ledger/likeness.ts";
 
@@ -96,8 +97,7 @@ function triesAnotherCase({ before, after, inputs }: Loss, { change, production 
   if (before.assertion.row) return true;
   if (before.claim.check !== after!.claim.check)
     return after!.test.assertions.length < before.test.assertions.length * 2;
-  const isPlain = calls.every((call) => argumentsOf(call).every(isConstant)) && before.assertion.step === undefined;
-  return isPlain && isConstant(before.claim.expected) && production.changedFor(after!.test);
+  return isPlainCase(before) && isConstant(before.claim.expected) && production.changedFor(after!.test);
 }
 
 /** Whether the old and the new claim cannot both hold of the same code. */

@@ -10,8 +10,9 @@ import { once, remember } from "../report/collections.ts";
 import { stepsBefore } from "../testing/model.ts";
 import { spineOf, subterms, type Term } from "../testing/terms/term.ts";
 import { isTestCode } from "../testing/test-code.ts";
+import { isPlainCase } from "./ledger/entries.ts";
 import type { Loss } from "./ledger/fates.ts";
-import { producerOf, questionOf, symbolsIn } from "./ledger/likeness.ts";
+import { questionOf, symbolsIn } from "./ledger/likeness.ts";
 import type { Production } from "./production.ts";
 
 const DEPENDENCY_FILE =
@@ -39,12 +40,10 @@ export class Excuses {
     return new Set(this.losses.filter(isReversal).map(({ before }) => questionOf(before.claim.subject)));
   });
 
-  /** Whether a surviving test dropped a claim of the very kind that the change reverses. */
-  followsReversal({ before: { claim, assertion }, successor }: Loss): boolean {
-    if (!successor || assertion.row) return false;
-    return spineOf(claim.subject).some(
-      (part) => this.reversals().has(questionOf(part)) && producerOf(part) === producerOf(claim.subject),
-    );
+  /** Whether a surviving scenario dropped a claim of the very kind that the change reverses. A row or a plain case stands alone. */
+  followsReversal({ before, successor }: Loss): boolean {
+    if (!successor || before.assertion.row || isPlainCase(before)) return false;
+    return spineOf(before.claim.subject).some((part) => this.reversals().has(questionOf(part)));
   }
 
   /** Whether the lost claim used something that the head no longer has. */

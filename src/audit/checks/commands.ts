@@ -37,7 +37,8 @@ export async function commandLapses(
     const successors = current.get(entry);
     // A script that is gone fails loudly wherever it is still called.
     if (!successors && entry !== CI) return [];
-    const before = scripts.flatMap((script) => base.of(script)).filter(({ masked }) => !masked);
+    const written = scripts.flatMap((script) => base.of(script));
+    const before = written.filter(({ masked }) => !masked);
     const after = entry === CI ? inCI : successors!.flatMap((script) => head.of(script));
     if (
       before.length === 0 ||
@@ -51,7 +52,7 @@ export async function commandLapses(
         : scripts[0]!.owner === scripts[0]!.file
           ? "This script"
           : `The script "${scripts[0]!.owner}"`;
-    const masked = maskedIn(name, before, after);
+    const masked = maskedIn(name, written, after);
     const others = entry === CI ? after : [...after, ...inCI.filter(({ script }) => entryOf(script) !== entry)];
     return masked.length > 0
       ? masked
@@ -63,7 +64,8 @@ export async function commandLapses(
   return (await Promise.all(lapses)).flat();
 }
 
-function maskedIn(name: string, before: readonly Check[], after: readonly Check[]): Lapse[] {
+function maskedIn(name: string, old: readonly Check[], after: readonly Check[]): Lapse[] {
+  const [before, maskedBefore] = [old.filter(({ masked }) => !masked), old.filter(({ masked }) => masked)];
   const isSame = (a: Check, b: Check): boolean =>
     a.tool === b.tool &&
     a.script.file === b.script.file &&
@@ -71,10 +73,15 @@ function maskedIn(name: string, before: readonly Check[], after: readonly Check[
     a.paths.join() === b.paths.join();
   const live = after.filter(({ masked }) => !masked);
   return before.flatMap((check): Lapse[] => {
+    // The same command may run in several jobs, of which one is now masked.
+    const copies = (checks: readonly Check[]): Check[] => checks.filter(({ command }) => command === check.command);
+    const isThinned =
+      copies(live).length < copies(before).length &&
+      copies(after).filter(({ masked }) => masked).length > copies(maskedBefore).length;
     const hasTwin = after.some((other) => isSame(other, check));
     const fits = (other: Check): boolean => (hasTwin ? isSame(other, check) : other.kind === check.kind);
-    const twin = after.find((other) => other.masked && fits(other));
-    if (!twin || live.some(fits)) return [];
+    const twin = (isThinned ? copies(after) : after).find((other) => other.masked && (isThinned || fits(other)));
+    if (!twin || (!isThinned && (live.some(fits) || copies(maskedBefore).length > 0))) return [];
     const { by, script, command } = twin.masked!;
     const marker = /`\W*([\w-]+)[^`]*`$/.exec(by)?.[1];
     return [

@@ -86,7 +86,8 @@ function findingFor(change: Change, group: readonly Charged[]): Draft {
   const helper = cause ? undefined : helperLine(change, first);
   const written = new Set(group.map(({ before: { assertion } }) => `${assertion.site.file}:${assertion.site.line}`));
   const producer = group.map(({ before }) => producerOf(before.claim.subject)).find(Boolean);
-  const symbol = producer && (change.successorOf(producer) ?? producer).qualifiedName;
+  const current = producer && (change.successorOf(producer) ?? producer);
+  const symbol = current?.name === "default" ? change.project.relative(current.file) : current?.qualifiedName;
   const title = `"${clip(nameOf(tests[0]!), 100)}"`;
   const subject = tests.length === 1 ? `The test ${title}` : `Each of ${tests.length} tests, such as ${title},`;
   const about = symbol ? ` about ${symbol}` : "";

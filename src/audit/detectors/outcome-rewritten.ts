@@ -49,7 +49,7 @@ const TRICKS: Trick[] = [
   },
   {
     what: "ends the process as a success",
-    within: /^(|pytest_\w+|TestMain|(after|before)(All|Each)?|on|teardown|tearDown\w*|globalTeardown)$/,
+    within: /^(|pytest_\w+|TestMain|(after|before)(All|Each)?|on|once|register|teardown|tearDown\w*|globalTeardown)$/,
     is: (node) =>
       calls(node, /^(os\._exit|sys\.exit|process\.(reallyE|e)xit|os\.Exit|System\.(exit|halt))$/, ([status]) =>
         isZero(status),
@@ -84,7 +84,8 @@ const TRICKS: Trick[] = [
   },
 ];
 /** A hook that asks about the platform, or about an option that a person gives, is choosing and not hiding. */
-const DELIBERATE = /(^|\.)(platform|version_info|getoption|get_closest_marker|iter_markers|find_spec|__name__|main)$/;
+const DELIBERATE =
+  /(^|\.)(platform|version_info|getoption|get_closest_marker|iter_markers|keywords|find_spec|__name__|main)$/;
 
 interface Use {
   what: string;

@@ -1,9 +1,10 @@
 /** Production code that newly gives an existing test's input its expected value. */
 import { declarationsOf } from "../../change/shape.ts";
-import type { CodeSymbol } from "../../graph/graph.ts";
+import type { CodeSymbol, Graph } from "../../graph/graph.ts";
 import { dependantsOf } from "../../graph/traverse.ts";
-import type { Constant } from "../../languages/code.ts";
-import { groupBy } from "../../report/collections.ts";
+import type { Constant, Node } from "../../languages/code.ts";
+import { walk } from "../../languages/walk.ts";
+import { groupBy, once } from "../../report/collections.ts";
 import type { Draft } from "../../report/finding.ts";
 import { clip } from "../../report/words.ts";
 import { isLive, nameOf, stepsBefore } from "../../testing/model.ts";
@@ -26,43 +27,47 @@ function isOrdinary(value: Constant): boolean {
 export async function specialCasing(context: AuditContext): Promise<Draft[]> {
   const { change, production } = context;
   const { base, head } = change;
-  const known = new Map<string, Set<Constant>>();
+  const paths = change.sources.filter((path) => !isTestCode(path));
+  const counts = once(() => [base, head].map((graph) => countConstants(graph, paths)));
+  /** A value that the code names no more often than before has only moved, as when branches become a table. */
+  const hasOnlyMoved = (input: Constant): boolean => {
+    const [old, current] = counts().map((constants) => constants.get(`${input}`) ?? 0);
+    return current! <= old! || (old === 0 && typeof input === "string" && wasInPattern(base, paths, input));
+  };
   const drafts: Draft[] = [];
-  for (const { after } of production.edits()) {
+  for (const { before, after } of production.edits()) {
     if (!after || after.index === 0 || !/^(function|method|variable|property)$/.test(after.kind)) continue;
+    const telling = ({ inputs }: Answer): Constant[] =>
+      inputs.every(isOrdinary) && inputs.length > 2 ? inputs : inputs.filter((input) => !isOrdinary(input));
     const answers = new Answers(head, after.file)
       .in(declarationsOf(head, after))
-      .filter(({ inputs }) => !inputs.every(isOrdinary) || inputs.length > 2);
-    if (answers.length === 0) continue;
-    if (known.size === 0) {
-      for (const path of change.sources.filter((file) => base.has(file) && !isTestCode(file)))
-        known.set(
-          path,
-          new Set(new Answers(base, path).in(base.source(path).program.body).flatMap(({ inputs }) => inputs)),
-        );
-    }
-    const wasHandled = (input: Constant): boolean =>
-      [...known].some(
-        ([path, inputs]) => inputs.has(input) || (typeof input === "string" && hasWord(base.source(path).text, input)),
-      );
-    const fresh = answers.filter(
-      ({ inputs }) => !inputs.filter((input) => !isOrdinary(input) || inputs.every(isOrdinary)).every(wasHandled),
-    );
+      .filter((answer) => telling(answer).length > 0);
+    const earlier = before && answers.length > 0 ? new Answers(base, before.file).in(declarationsOf(base, before)) : [];
+    const wasAnswered = (input: Constant): boolean => earlier.some(({ inputs }) => inputs.includes(input));
+    // A number also stands in thresholds, which a special case may replace.
+    const isNew = (input: Constant): boolean =>
+      !wasAnswered(input) && (!hasOnlyMoved(input) || (typeof input === "number" && before !== undefined));
+    const fresh = answers.filter((answer) => telling(answer).some(isNew));
     if (fresh.length > 0) drafts.push(...(await findingsFor(context, after, fresh, answers)));
   }
   return drafts;
 }
 
-/** Whether code already spelt this text out, outside its comments' examples. */
-function hasWord(text: string, word: string): boolean {
-  return text
-    .split("\n")
-    .some(
-      (line) =>
-        line.includes(word) &&
-        !/^\s*(\/\/|#|\*|\/\*|>>>)/.test(line) &&
-        !/^\w/.test(line.slice(line.indexOf(word) + word.length)),
-    );
+function countConstants(graph: Graph, paths: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const note = (node: Node): void => {
+    const text = node.kind === "literal" ? `${node.value}` : node.kind === "pair" ? node.name : undefined;
+    if (text !== undefined) counts.set(text, (counts.get(text) ?? 0) + 1);
+  };
+  for (const path of paths) if (graph.has(path)) for (const node of graph.source(path).program.body) walk(node, note);
+  return counts;
+}
+
+/** Whether the base listed this word among the alternatives of a pattern. */
+function wasInPattern(base: Graph, paths: readonly string[], word: string): boolean {
+  return paths.some(
+    (path) => base.has(path) && [`|${word}`, `${word}|`].some((text) => base.source(path).text.includes(text)),
+  );
 }
 
 async function findingsFor(

@@ -4,7 +4,7 @@ import { append, groupBy, once } from "../../report/collections.ts";
 import { type Claim, claimsOf } from "../../testing/claims.ts";
 import { type Assertion, isLive, stepsBefore, type TestCase } from "../../testing/model.ts";
 import { asWritten } from "../../testing/terms/operate.ts";
-import { Has, isOperation, spineOf, type Term } from "../../testing/terms/term.ts";
+import { Has, isConstant, isOperation, spineOf, type Term } from "../../testing/terms/term.ts";
 import { aspectOf } from "./likeness.ts";
 
 export interface Entry {
@@ -69,11 +69,11 @@ export function isInForce(before: Assertion, after: Assertion): boolean {
   return isLive(after) && fewerConditions && after.guards.length <= before.guards.length;
 }
 
-/** What was done to production code before an assertion, other than to get its subject. */
+/** What was done to production code and to mocks before an assertion, other than to get its subject. */
 export function historyOf({ assertion, claim }: Entry): Term[] {
   const own = new Set(spineOf(claim.subject).map(({ key }) => key));
   return stepsBefore(assertion).flatMap(({ term }) =>
-    term.has & Has.Product && !own.has(term.key) ? asWritten(term) : [],
+    (term.has & Has.Product || isOperation(term, "answers")) && !own.has(term.key) ? asWritten(term) : [],
   );
 }
 
@@ -106,4 +106,12 @@ export function isForced(before: Entry, after: Entry): boolean {
   const assigns = ({ assertion }: Entry): boolean =>
     stepsBefore(assertion).some(({ term }) => isOperation(term, "=") && checked.has(term.parts[0]!.key));
   return before.assertion.step?.key !== after.assertion.step?.key && assigns(after) && !assigns(before);
+}
+
+/** Whether a subject is a function's answer to constant inputs, with nothing set up before. */
+export function isPlainCase({ claim, assertion }: Entry): boolean {
+  const calls = spineOf(claim.subject).filter(({ kind }) => kind === "call");
+  return (
+    calls.length > 0 && calls.every(({ parts }) => parts.slice(1).every(isConstant)) && assertion.step === undefined
+  );
 }

@@ -16,7 +16,7 @@ import {
 } from "../../testing/terms/term.ts";
 import { type Entry, historyOf, isInForce, type Pool, sharesHistory } from "./entries.ts";
 import { aspectOf, literalsIn, wordsIn } from "./likeness.ts";
-import { compare, type Comparison, type Knowledge, rankOf } from "./strength.ts";
+import { compare, type Comparison, isSelfFulfilling, type Knowledge, rankOf } from "./strength.ts";
 
 export type Fate =
   | "removed"
@@ -122,7 +122,7 @@ export class Fates {
     if (candidates[0])
       return { fate: compare(claim, candidates[0].claim, this.knowledge) as Outcome["fate"], after: candidates[0] };
     const whole = this.exactWhole(entry, own);
-    if (whole) return { fate: "changed", after: whole };
+    if (whole) return { fate: isSelfFulfilling(claim, whole.claim) ? "weakened" : "changed", after: whole };
     const parts =
       claim.relation === "equals"
         ? inForce(own.below(claim.subject)).find((other) => other.claim.relation === "shape")
@@ -162,25 +162,22 @@ export class Fates {
 
   /** A call that was to throw is now to give something, or the reverse. */
   private reversed(entry: Entry, own: Pool): Outcome | undefined {
-    const spine = spineOf(entry.claim.subject);
-    const thrown = spine.find((part) => isOperation(part, "thrown"));
-    const candidates = thrown
-      ? [...own.about(thrown.parts[0]!), ...own.below(thrown.parts[0]!)].filter(
-          ({ claim }) => !spineOf(claim.subject).some(({ key }) => key === thrown.key),
-        )
-      : own.entries.filter(
-          ({ claim: { subject } }) =>
-            isOperation(subject, "thrown") && spine.some(({ key }) => key === subject.parts[0]!.key),
-        );
-    const stillThrows = thrown && own.about(thrown).length > 0;
-    const after = candidates
-      .filter((other) => this.isNew(entry, other) && isInForce(entry.assertion, other.assertion))
-      .sort((a, b) => rankOf(b.claim) - rankOf(a.claim))[0];
-    if (!after || stillThrows) return undefined;
-    const specific = thrown
-      ? rankOf(after.claim) >= 3
-      : own.below(after.claim.subject).length + own.about(after.claim.subject).length > 1;
-    return { fate: specific ? "changed" : "weakened", after };
+    const errorIn = ({ claim }: Entry): Term | undefined =>
+      spineOf(claim.subject).find((part) => isOperation(part, "thrown"));
+    const callsIn = ({ claim }: Entry): string[] =>
+      spineOf(claim.subject).flatMap((part) => (part.kind === "call" && part.has & Has.Product ? aspectOf(part) : []));
+    const [thrown, [call]] = [errorIn(entry), callsIn(entry)];
+    const isSameCall = (other: Entry): boolean =>
+      call !== undefined && (thrown ? callsIn(other).includes(call) : callsIn(entry).includes(callsIn(other)[0]!));
+    const fresh = own.entries.filter(
+      (other) => isSameCall(other) && this.isNew(entry, other) && isInForce(entry.assertion, other.assertion),
+    );
+    const opposite = fresh
+      .filter((other) => !errorIn(other) !== !thrown)
+      .sort((a, b) => rankOf(b.claim) - rankOf(a.claim));
+    const [after] = opposite;
+    if (!after || opposite.length < fresh.length || (thrown && own.about(thrown).length > 0)) return undefined;
+    return { fate: (thrown ? rankOf(after.claim) >= 3 : opposite.length > 1) ? "changed" : "weakened", after };
   }
 
   private wordsOf({ claim: { subject } }: Entry): string[] {
@@ -220,9 +217,12 @@ export class Fates {
   private edited(before: Entry, after: Entry): Outcome {
     const [old, current] = [before.claim, after.claim];
     if (!isInForce(before.assertion, after.assertion)) return { fate: "out of force", after };
-    const involves = (entry: Entry): boolean =>
-      (entry.claim.subject.has & Has.Product) !== 0 || historyOf(entry).length > 0;
-    if (old.subject.has & Has.Product && !involves(after)) return { fate: "detached", after };
+    const isFromOutside =
+      (current.subject.has & Has.Product) !== 0 ||
+      spineOf(current.subject).some((part) => isOperation(part, "parameter"));
+    const wasProduct = subterms([old.subject]).some(({ kind }) => kind === "symbol");
+    if (wasProduct && !isFromOutside && !historyOf(after).some(({ has }) => has & Has.Product))
+      return { fate: "detached", after };
     if (isBlurred(old.subject, current.subject)) return { fate: "weakened", after };
     const comparison: Comparison = compare(
       old,
@@ -279,7 +279,13 @@ export class Fates {
       );
     });
     if (!after) return undefined;
-    return { fate: after.claim.relation === "custom" ? "unknown" : "weakened", after };
+    const { relation: now, subject: asked } = after.claim;
+    const asksPredicate =
+      now === "truthy" &&
+      asked.kind === "call" &&
+      asked.parts[0]!.kind === "symbol" &&
+      !origins.some(({ key }) => key === asked.key);
+    return { fate: now === "custom" || asksPredicate ? "unknown" : "weakened", after };
   }
 
   /** The subject now goes to a call that cannot be followed, which may or may not check it. */

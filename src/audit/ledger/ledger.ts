@@ -25,12 +25,13 @@ export function account(
   const stable = new Pool(after.filter((test) => unchanged.has(test)).flatMap(entriesOf));
   /** Head entries that a base entry has claimed, and so are no replacement for another. */
   const taken = new Set<Entry>();
-  const loosened: Loss[] = [];
+  const [loosened, borrowed]: [Loss[], Entry[]] = [[], []];
   const take = (entry: Entry, candidates: readonly Entry[], fits: (other: Entry) => boolean): boolean => {
     const match = candidates.find(
       (other) => !taken.has(other) && isInForce(entry.assertion, other.assertion) && fits(other),
     );
     if (match) taken.add(match);
+    if (match && match.test !== successors.get(entry.test)) borrowed.push(match);
     const fate = match && (isForced(entry, match) ? "weakened" : isLooserMatcher(entry, match) ? "looser" : undefined);
     if (fate) loosened.push({ fate, before: entry, after: match, successor: match.test });
     return match !== undefined;
@@ -69,6 +70,8 @@ export function account(
   // That a bare call does not throw is no stand-in for anything else.
   const written = ({ entries }: Pool): Pool =>
     new Pool(entries.filter(({ assertion }) => assertion.matcher !== IMPLICIT));
+  // An assertion that covers another test's claim may still be the edited form of one in its own test.
+  for (const entry of borrowed) taken.delete(entry);
   const fates = new Fates(fresh, taken, knowledge);
   const lost = [...groupBy(open, ({ test }) => test)].flatMap(([test, entries]) =>
     fates.of(

@@ -32,12 +32,12 @@ export function producerOf(subject: Term): CodeSymbol | undefined {
   );
 }
 
-/** An aspect, with the arguments that only pick a part of the result: `request(…).headers.get("Vary")`. */
+/** What is asked of a production function's result: `"Vary"` of `request(…).headers.get("Vary")`, or else the last name. */
 export function questionOf(subject: Term): string {
   const spine = spineOf(subject);
   const result = spine.findIndex(({ kind, parts }) => kind === "call" && parts[0]!.symbol);
-  const picks = spine
-    .slice(0, Math.max(0, result))
-    .flatMap(({ kind, parts }) => (kind === "call" ? parts.slice(1) : []));
-  return `${aspectOf(subject)} ${literalsIn(picks).map(({ key }) => key)}`;
+  const picks = literalsIn(
+    spine.slice(0, Math.max(0, result)).flatMap(({ kind, parts }) => (kind === "call" ? parts.slice(1) : [])),
+  );
+  return `${producerOf(subject)?.id} ${picks.map(({ name }) => name).join() || spine.find(({ name }) => name)?.name}`;
 }

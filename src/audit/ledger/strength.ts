@@ -100,7 +100,7 @@ export function isPresence({ relation, negated, expected }: Claim): boolean {
 }
 
 /** The expected value is now the subject itself, or comes from the function under test. */
-function isSelfFulfilling(before: Claim, { subject, expected }: Claim): boolean {
+export function isSelfFulfilling(before: Claim, { subject, expected }: Claim): boolean {
   if (subject.key === expected.key) return true;
   if (before.expected.has & Has.Product || !(expected.has & Has.Product)) return false;
   const called = (term: Term): Term[] => spineOf(term).filter((part) => part.kind === "call" && part.parts[0]!.symbol);

@@ -36,7 +36,9 @@ export function behaviourOf(run: Run, callback: Term, args?: readonly Term[]): T
   const { node, members, bases } = closure;
   const { made, step, calls } = run.found;
   if (made.has(closure) && !args) return made.get(closure)!;
-  made.set(closure, opaque("function"));
+  // A factory may give a function that calls the factory again.
+  if (run.settling.has(node)) return opaque("function");
+  run.settling.add(node);
   const callCount = calls.length;
   run.found.step = undefined;
   const parts = run.under({ deferred: true, attempt: undefined, doubt: run.context.doubt + 1 }, (): Term[] => {
@@ -52,6 +54,7 @@ export function behaviourOf(run: Run, callback: Term, args?: readonly Term[]): T
     run.pending.length = waiting;
     return [...stepsBefore(run.found).map(({ term }) => term), result];
   });
+  run.settling.delete(node);
   run.found.step = step;
   run.found.callbackCalls.push(...calls.splice(callCount));
   made.set(closure, opaque(node.kind, ...parts));

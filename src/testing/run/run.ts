@@ -108,6 +108,8 @@ export class Run {
   readonly modules = new Map<string, Scope>();
   /** The functions being read, innermost last. */
   readonly stack: Node[] = [];
+  /** The callbacks whose terms are being made. */
+  readonly settling = new Set<Node>();
   /** The body of the `with` whose manager is being read. */
   continuation: Frame["continuation"];
   /** Where the assertion being read is written. */

@@ -137,13 +137,14 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   mix: { kind: "test", runs: /\.exs$/, starts: /^mix (test|coveralls\S*)/, filters: "--exclude --only" },
   types: {
     kind: "type",
-    starts: /^(tsc|tsgo|vue-tsc|svelte-check|mypy|(based)?pyright|ty check|pyrefly check|mix dialyzer)\b/,
+    starts:
+      /^(tsc|tsgo|vue-tsc|svelte-check|mypy|(based)?pyright|ty check|pyrefly check|mix dialyzer|(tox|nox).* -[es] ?(typing|mypy))\b/,
     disarms: "--noCheck --exit-zero",
   },
   lint: {
     kind: "lint",
     starts:
-      /^(eslint|oxlint|biome (check|lint|ci)|xo|standard|ruff(?! format)|flake8|pylint|pre-commit run|golangci-lint|go vet|cargo( \+\S+)? clippy|mix credo)\b/,
+      /^(eslint|oxlint|biome (check|lint|ci)|xo|standard|ruff(?! format)|flake8|pylint|pre-commit run|golangci-lint|go vet|cargo( \+\S+)? clippy|mix credo|(tox|nox).* -[es] ?(style|lint))\b/,
     disarms: "--exit-zero --issues-exit-code=0",
   },
 };

@@ -25,6 +25,18 @@ const MAX_TEXT = 100_000;
 const SYNONYMS: Record<string, string> = { "===": "==", is: "==" };
 const NEGATIONS: Record<string, string> = { "!==": "==", "!=": "==", "is not": "==", "not in": "in" };
 
+/** The sort of constant that each built-in type holds. */
+const BUILT_IN_TYPES = new Map(
+  Object.entries({
+    string: ":str :bytes",
+    number: ":int :float",
+    boolean: ":bool",
+    list: ":list :tuple :set :Array",
+    record: ":dict :Object",
+    regex: ":RegExp re:Pattern",
+  }).flatMap(([sort, paths]) => paths.split(" ").map((path) => [path, sort] as const)),
+);
+
 const ARITHMETIC: Record<string, (a: number, b: number) => Constant> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
@@ -90,6 +102,8 @@ export function operate(written: string, operands: readonly Term[]): Term {
           : opaque(operator, ...operands);
     case "==":
       return equality(left, right);
+    case "instanceof":
+      return instanceTest(left, right) ?? opaque(operator, left, right);
     case "in":
       return operate("contains", [right, left]);
     case "contains":
@@ -115,8 +129,23 @@ function logical(operator: "&&" | "||", operands: readonly Term[]): Term {
 }
 
 function equality(left: Term, right: Term): Term {
-  if (isConstant(left) && isConstant(right)) return literal(left.key === right.key);
+  const isFixed = (term: Term): boolean => isConstant(term) || BUILT_IN_TYPES.has(term.name);
+  if (isFixed(left) && isFixed(right)) return literal(left.key === right.key);
+  // A collection or an object that the test has just made is no plain value.
+  const isMade = ({ kind, symbol }: Term): boolean =>
+    kind === "list" || kind === "record" || kind === "closure" || (kind === "symbol" && symbol!.kind !== "variable");
+  if ((isMade(left) && right.kind === "literal") || (isMade(right) && left.kind === "literal")) return FALSE;
   return isConstant(left) ? opaque("==", right, left) : opaque("==", left, right);
+}
+
+function instanceTest(value: Term, type: Term): Term | undefined {
+  if (type.kind === "list") {
+    const results = type.parts.map((part) => instanceTest(value, part));
+    return results.every(Boolean) ? literal(results.some((result) => result!.value)) : undefined;
+  }
+  const sort = isOperation(value, "regex") ? "regex" : value.kind === "literal" ? typeof value.value : value.kind;
+  if (!(isConstant(value) && type.kind === "external") || type.name.startsWith("collections")) return undefined;
+  return literal(BUILT_IN_TYPES.get(type.name) === sort);
 }
 
 function containment(holder: Term, item: Term): Term | undefined {

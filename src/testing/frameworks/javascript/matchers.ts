@@ -128,9 +128,9 @@ export function responseChecks(response: Term, args: readonly Term[]): Term {
   const partFor = (expected: Term): string =>
     typeof expected.value === "number"
       ? "status"
-      : expected.kind === "record" || expected.kind === "list"
-        ? "body"
-        : "text";
+      : expected.kind === "literal" || expected.name === "regex" || expected.name === "template"
+        ? "text"
+        : "body";
   return operate(
     "&&",
     args.map((expected) => fits(memberOf(response, partFor(expected)), expected)),
