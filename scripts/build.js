@@ -5,8 +5,10 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const GRAMMARS = [
-  "@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm",
-  "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm",
+  ..."bash c-sharp cpp go java php python ruby rust"
+    .split(" ")
+    .map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+  "tree-sitter-elixir/tree-sitter-elixir.wasm",
 ];
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 

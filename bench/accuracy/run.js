@@ -11,6 +11,9 @@ const oracle = (name) => join(import.meta.dirname, "oracles", name);
 const ORACLES = {
   typescript: { files: /\.[cm]?tsx?$/, command: [process.execPath, oracle("typescript.js")] },
   python: { files: /\.py$/, command: [process.env.PYTHON ?? "python3", oracle("python.py")] },
+  go: { files: /\.go$/, command: ["env", "GO111MODULE=off", "go", "run", oracle("go.go")] },
+  java: { files: /\.java$/, command: ["java", oracle("Sites.java")] },
+  elixir: { files: /(^|\/)lib\/.*\.ex$/, command: ["elixir", oracle("elixir.exs")] },
 };
 
 function run([program, ...args], cwd, input) {

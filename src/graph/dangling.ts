@@ -1,4 +1,5 @@
 import { Manner, Trait } from "../languages/facts.ts";
+import { languageOf } from "../languages/registry.ts";
 import type { CodeSymbol, Edge } from "./graph.ts";
 
 /** What the graph knows, with edges as the linker left them. */
@@ -11,15 +12,24 @@ export interface Surroundings {
 
 /** A value may have a member that its type does not declare, if a related type declares it or some code assigns it. */
 export function mayGainMember(owner: CodeSymbol, name: string, around: Surroundings): boolean {
-  if (owner.kind === "class" || owner.kind === "interface") {
+  if (owner.kind === "class" || owner.kind === "interface" || owner.kind === "enum") {
     if (owner.traits & Trait.Implicit && owner.traits & Trait.Local) return true;
     const relatives = relativesOf(owner, around);
     if (!relatives) return true;
     const holders = around.symbolsNamed(name).flatMap(({ parent }) => (parent && parent !== owner ? parent : []));
-    if (holders.some((holder) => relatives.has(holder) || [...relatives].some((type) => augments(holder, type))))
+    if (
+      holders.some(
+        (holder) =>
+          relatives.has(holder) ||
+          (holder.kind === "interface" && holder.traits & Trait.Extension) ||
+          [...relatives].some((type) => augments(holder, type)),
+      )
+    )
       return true;
   }
-  if (!(owner.traits & Trait.Implicit) && owner.kind !== "module" && owner.kind !== "variable") return false;
+  const hasMacros = languageOf(owner.file)!.rules.macroSuffix !== undefined;
+  if (!hasMacros && !(owner.traits & Trait.Implicit) && owner.kind !== "module" && owner.kind !== "variable")
+    return false;
   return around
     .mentions(name)
     .some((edge) => edge.name === name && edge.manner & Manner.Write && edge.resolution === "unknown");

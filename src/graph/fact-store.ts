@@ -49,10 +49,10 @@ export class FactStore {
 
   async ensure(snapshot: Snapshot, paths: readonly string[]): Promise<void> {
     const preludes = [...new Set(paths.map(languageOf))].flatMap((language): KeyedJob[] => {
-      const key = language && keyOf(language.prelude.path, "prelude");
-      return key && !this.find(key)
-        ? [{ key, path: language.prelude.path, content: Buffer.from(language.prelude.text) }]
-        : [];
+      if (!language) return [];
+      const { path, text } = language.prelude;
+      const key = keyOf(path, "prelude");
+      return this.find(key) ? [] : [{ key, path, content: Buffer.from(text) }];
     });
     const byKey = new Map(paths.map((path) => [keyOf(path, snapshot.files.get(path)!), path]));
     const missing = [...byKey].filter(([key]) => !this.find(key));

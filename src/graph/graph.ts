@@ -109,7 +109,13 @@ export class Graph {
   }
 
   symbolsNamed(name: string): CodeSymbol[] {
-    return this.filesMentioning(name).flatMap((file) => this.symbolsAt(file).filter((symbol) => symbol.name === name));
+    // A namespace such as `Shop.Cart` also goes by the last part of its name.
+    const ending = `.${name}`;
+    const isNamed = (symbol: CodeSymbol): boolean =>
+      symbol.name === name || (symbol.kind === "namespace" && symbol.name.endsWith(ending));
+    const mentions = ({ names, declares }: FileTable): boolean =>
+      names.includes(`\0${name}\0`) || declares.includes(ending);
+    return this.tables.flatMap((table, file) => (mentions(table) ? this.symbolsAt(file).filter(isNamed) : []));
   }
 
   /** The references in a file, in the order in which it makes them. */

@@ -2,14 +2,17 @@
 import type { Expr, ExprId, FileFacts } from "../languages/facts.ts";
 import { digestOf } from "../report/report.ts";
 import { nameKey } from "./linker/module.ts";
-import { questionKey } from "./linker/project-files.ts";
+import { declaresOf, keysOfDeclaresChange, questionKey } from "./linker/project-files.ts";
 import { qualifiedNames } from "./tables.ts";
 
 /** The keys of what differs. A file that comes or goes differs in everything. */
 export function changedKeys(path: string, before: FileFacts, after: FileFacts): number[] {
   const [old, current] = [interfaceOf(before), interfaceOf(after)];
   const names = [...new Set([...old.keys(), ...current.keys()])].filter((name) => old.get(name) !== current.get(name));
-  const keys = names.map((name) => nameKey(path, name));
+  const keys = [
+    ...names.map((name) => nameKey(path, name)),
+    ...keysOfDeclaresChange(path, declaresOf(before), declaresOf(after)),
+  ];
   return JSON.stringify(before.manifest) === JSON.stringify(after.manifest)
     ? keys
     : [...keys, questionKey("manifest", path)];
@@ -29,9 +32,10 @@ function interfaceOf(facts: FileFacts): Map<string, string> {
     const text = `${partsOf(expr, of, ids).join("\0")}\x01`;
     described.push(text.length > 400 ? digestOf(text) : text);
   }
-  facts.symbols.forEach(({ name, kind, parent, traits, type, bases, typeParams }, index) => {
+  facts.symbols.forEach(({ name, kind, parent, traits, type, bases, aliases, typeParams }, index) => {
+    const imported = aliases?.map(([alias, value]) => alias + of(value));
     roots.push(parent > 0 ? roots[parent]! : name);
-    add(roots[index]!, [ids[index], kind, traits, of(type), bases?.map(of), typeParams?.map(of)]);
+    add(roots[index]!, [ids[index], kind, traits, of(type), bases?.map(of), imported, typeParams?.map(of)]);
   });
   for (const [name, value, type] of facts.exports) add(name, [of(value), of(type)]);
   add("", [facts.stars.map(of), facts.listed]);
@@ -57,7 +61,12 @@ function partsOf(expr: Expr, of: (id: ExprId) => string, ids: readonly string[])
     case "call":
     case "new":
       return [expr[0], of(expr[1]), fields(expr[2]), expr[3].map(of)];
+    case "scoped":
+      return [expr[0], expr[1], expr[2], expr[3].map(of), of(expr[4])];
+    case "stands-for":
+      return [expr[0], of(expr[1]), of(expr[2]), expr[3]];
     case "instance":
+    case "chosen":
     case "decorated":
       return [expr[0], of(expr[1]), expr[2].map(of)];
     case "union":

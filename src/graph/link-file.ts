@@ -1,9 +1,11 @@
 /** Links one file: evaluates each of its references, and writes the rows of its table. */
 import { type Expr, type FileFacts, Manner, Ref, REFERENCE_KINDS, SYMBOL_KINDS, Trait } from "../languages/facts.ts";
 import { restsOnGuess } from "./linker/certainty.ts";
+import { impliedInterfaces } from "./linker/extensions.ts";
 import type { Linker } from "./linker/linker.ts";
 import type { Declaration, Module } from "./linker/module.ts";
 import { ownExport } from "./linker/modules.ts";
+import { declaresOf } from "./linker/project-files.ts";
 import type { Value } from "./linker/values.ts";
 import { type FileTable, LOCAL, packCode, type Resolution, RESOLUTIONS, Row, Sym } from "./tables.ts";
 
@@ -17,6 +19,7 @@ interface Outcome {
 
 const CALLS = REFERENCE_KINDS.indexOf("calls");
 const INSTANTIATES = REFERENCE_KINDS.indexOf("instantiates");
+const IMPLEMENTS = REFERENCE_KINDS.indexOf("implements");
 const KIND_NUMBERS = new Map(SYMBOL_KINDS.map((kind, index) => [kind, index]));
 
 function outcome(resolution: Resolution, target?: Declaration, path?: string): Outcome {
@@ -55,7 +58,12 @@ export function linkFile(
   );
   const { references, exprs } = facts;
   const edges = new Int32Array((references.length / Ref.Width) * Row.Width);
+  const implied: number[] = [];
   const reads = linker.memo.readsOf(() => {
+    for (const [type, { fact, index, module: holder }] of module ? impliedInterfaces(linker, module) : []) {
+      const code = packCode(IMPLEMENTS, Manner.TypeOnly, RESOLUTIONS.indexOf("inferred"));
+      implied.push(code, type.fact.line, type.index, starts[holder.file]! + index, names.add(fact.name));
+    }
     for (let at = 0, row = 0; at < references.length; at += Ref.Width, row += Row.Width) {
       const [id, manner] = [references[at + Ref.Expr]!, references[at + Ref.Manner]!];
       const {
@@ -73,7 +81,9 @@ export function linkFile(
       edges[row + Row.Name] = names.add(externalPath ?? nameOf(exprs[id]!, facts));
     }
   });
-  return { path, blob, problem: facts.problem, names: names.join(), symbols, edges, reads };
+  const rows = implied.length > 0 ? Int32Array.from([...edges, ...implied]) : edges;
+  const declares = declaresOf(facts).join("\0");
+  return { path, blob, problem: facts.problem, names: names.join(), declares, symbols, edges: rows, reads };
 }
 
 function nameOf(expr: Expr, facts: FileFacts): string {
@@ -84,7 +94,10 @@ function nameOf(expr: Expr, facts: FileFacts): string {
     case "global":
     case "module":
     case "injected":
+    case "scoped":
       return expr[1];
+    case "chosen":
+      return nameOf(facts.exprs[expr[1]]!, facts);
     case "symbol":
       return facts.symbols[expr[1]]!.name;
     default:
@@ -96,6 +109,7 @@ function classify(linker: Linker, value: Value, manner: number, expr: Expr, from
   switch (value.is) {
     case "symbol":
       return declared(linker, value.declaration, manner);
+    case "overloads":
     case "union": {
       const symbols = value.parts.filter((part) => part.is === "symbol");
       const own = symbols.find(({ declaration }) => declaration.module.file >= 0);
@@ -114,11 +128,13 @@ function classify(linker: Linker, value: Value, manner: number, expr: Expr, from
         manner & Manner.Write &&
         owner &&
         (owner.fact.traits & Trait.Implicit || owner.fact.kind === "module" || owner.fact.kind === "variable");
-      const doubtful = expr[0] === "member" && restsOnGuess(linker, from, expr[1]);
+      const named = expr[0] === "chosen" ? from.facts.exprs[expr[1]]! : expr;
+      const doubtful = named[0] === "member" && restsOnGuess(linker, from, named[1]);
       return creates || doubtful ? UNBOUND : outcome("dangling", owner);
     }
-    case "held":
     case "folder":
+      return value.entry && manner & Manner.WholeModule ? outcome("resolved", value.entry.declaration(0)) : NO_EDGE;
+    case "held":
       return NO_EDGE;
     default:
       return UNBOUND;

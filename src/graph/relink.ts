@@ -5,7 +5,7 @@ import type { FactStore } from "./fact-store.ts";
 import { changedKeys } from "./interface.ts";
 import { linkFile } from "./link-file.ts";
 import { Linker } from "./linker/linker.ts";
-import { keysOfListingChange } from "./linker/project-files.ts";
+import { declaresOf, keysOfDeclaresChange, keysOfListingChange } from "./linker/project-files.ts";
 import { type FileTable, qualifiedNames, Row, Sym, symbolStarts } from "./tables.ts";
 
 export interface Relinked {
@@ -27,7 +27,9 @@ export function relink(previous: readonly FileTable[], files: ReadonlyMap<string
 
   const changed = previous.length > 0 ? keysThatChanged(earlier, files, store) : new Set<number>();
   const renumber = renumbering(previous, files, indexes, starts, store);
-  const linker = new Linker({ paths, indexes, facts, prelude: (language) => store.prelude(language) });
+  const declares = (file: number): readonly string[] =>
+    kept[file] ? kept[file].declares.split("\0").filter(Boolean) : declaresOf(facts(file));
+  const linker = new Linker({ paths, indexes, facts, declares, prelude: (language) => store.prelude(language) });
   const relinked: string[] = [];
   const tables = paths.map((path, file) => {
     const table = kept[file];
@@ -51,7 +53,7 @@ function keysThatChanged(
   store: FactStore,
 ): Set<number> {
   const toggled = [...files.keys()].filter((path) => !earlier.has(path));
-  const keys: number[][] = [];
+  const keys = toggled.map((path) => keysOfDeclaresChange(path, [], declaresOf(store.get(path, files.get(path)!))));
   for (const { path, blob } of earlier.values()) {
     const current = files.get(path);
     if (current === blob) continue;

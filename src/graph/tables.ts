@@ -23,8 +23,10 @@ export interface FileTable {
   problem: string | undefined;
   /** The names of its symbols and references, each ended by NUL. */
   names: string;
+  /** The keys under which resolvers find it, joined by NUL. */
+  declares: string;
   symbols: Int32Array;
-  /** One row for each reference in the file's facts, in their order. */
+  /** One row for each reference in the file's facts, in their order, then one for each interface implemented in silence. */
   edges: Int32Array;
   /** The keys of all that linking it read. */
   reads: Int32Array;
@@ -41,17 +43,22 @@ export function packTables(tables: readonly FileTable[]): Uint8Array {
     numbers.set(array, ends[index]);
     ends[index + 1] = ends[index]! + array.length;
   });
-  return serialize([numbers, ends, tables.flatMap(({ path, blob, problem, names }) => [path, blob, problem, names])]);
+  return serialize([
+    numbers,
+    ends,
+    tables.flatMap(({ path, blob, problem, names, declares }) => [path, blob, problem, names, declares]),
+  ]);
 }
 
 export function unpackTables(bytes: Uint8Array): FileTable[] {
   const [numbers, ends, texts] = deserialize(bytes) as [Int32Array, Int32Array, string[]];
   const array = (index: number): Int32Array => numbers.subarray(ends[index], ends[index + 1]);
-  return Array.from({ length: texts.length / 4 }, (_, file) => ({
-    path: texts[file * 4]!,
-    blob: texts[file * 4 + 1]!,
-    problem: texts[file * 4 + 2],
-    names: texts[file * 4 + 3]!,
+  return Array.from({ length: texts.length / 5 }, (_, file) => ({
+    path: texts[file * 5]!,
+    blob: texts[file * 5 + 1]!,
+    problem: texts[file * 5 + 2],
+    names: texts[file * 5 + 3]!,
+    declares: texts[file * 5 + 4]!,
     symbols: array(file * 3),
     edges: array(file * 3 + 1),
     reads: array(file * 3 + 2),

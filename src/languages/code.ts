@@ -21,12 +21,20 @@ export interface Name extends Referring {
   name: string;
   scope: Scope | undefined;
   binding: Binding | undefined;
+  /** Set on a full name, which no scope of the file can shadow. */
+  absolute?: true;
+  /** Set on a name that can only be a variable. If the file does not declare it, a macro has, and it is no reference. */
+  local?: true;
+  /** Set in code that a macro places elsewhere, where the name may mean something that is not in scope here. */
+  tentative?: boolean;
 }
 
 export interface Member extends Referring {
   kind: "member";
   object: Node;
   name: string;
+  /** Set when `object` is a module's path, which is looked up among types and is no reference of its own. */
+  path?: true;
 }
 
 export type Constant = string | number | boolean | null | undefined;
@@ -34,6 +42,8 @@ export type Constant = string | number | boolean | null | undefined;
 export interface Literal extends Span {
   kind: "literal";
   value: Constant;
+  /** Its built-in type, where overloads tell apart more than the value does. */
+  primitive?: string;
 }
 
 export interface Index extends Span {
@@ -63,13 +73,20 @@ export interface Collection extends Span {
   /** An `object` has named fields; a `map` has keys. Both hold pairs and spreads. */
   kind: "list" | "tuple" | "set" | "object" | "map";
   items: Node[];
+  /** The type that a literal or a pattern names, as in `Point{x: 1}`. */
+  type?: Node;
 }
 
 /**
  * Operators keep their JavaScript spelling (`!`, `&&`, `===`) where they have one. Those that the binder knows:
  * `await`, `yield`, `...`, `template`, `regex`, `&&`, `||`, `??`, `,`, `instanceof`, `as` (value, type),
  * `satisfies`, `assert`, `class of` and `outer` (names that belong to an outer scope); in types also `|`, `&`, `typeof`, `result of`,
- * `is` and `primitive`.
+ * `is`, `pointer`, `map of`, `stream of` and `primitive`. `ref` and `deref` are transparent, `?` unwraps, and `entries` and `indexes` are what a
+ * loop with keys runs over. In a pattern, `^` holds a value to compare with, and `@` patterns that all match.
+ *
+ * A `switch` holds its subject, then one branch an arm, whose test is the operation `case`. That holds the values or
+ * patterns, then any guard. A pattern that declares names is wrapped in a `variable`, and a name that may be a
+ * member of the subject in a `label`.
  */
 export interface Operation extends Span {
   kind: "operation";
@@ -119,6 +136,8 @@ interface Declaration extends Span {
   typeParams: TypeParameter[];
   decorators: Node[];
   traits: number;
+  /** The name under which its file exports it, however deeply it is nested. */
+  exportedAs?: string;
 }
 
 /** A function, method or lambda; without a body, an overload or a function type. */
@@ -133,7 +152,10 @@ export interface Func extends Declaration {
 
 export interface TypeDeclaration extends Declaration {
   kind: "type";
-  /** A `type_alias` has its target as its one base. An anonymous `interface` is an object type. */
+  /**
+   * A `type_alias` has its target as its one base, and so has a block with `Trait.Extension`.
+   * An anonymous `interface` is an object type.
+   */
   role: Extract<SymbolKind, "class" | "interface" | "enum" | "namespace" | "type_alias">;
   bases: Node[];
   implemented: Node[];
@@ -223,6 +245,10 @@ export interface Import extends Span {
   specifier: string;
   names: ImportedName[];
   typeOnly: boolean;
+  /** What the names are members of, where that is a path through types or modules and not the specifier alone. */
+  source?: Node;
+  /** The member of the source that a star takes its names from. */
+  through?: string;
 }
 
 /** Exports a value under a name; the name `=` replaces the module itself. */
@@ -269,6 +295,10 @@ export interface Program {
   ownDefault?: boolean;
   /** The names that a star import takes, where the module lists them. */
   listed?: string[];
+  /** The specifier of the package whose names the file sees without an import. */
+  home?: string;
+  /** Keys under which a resolver can find the file. One that starts with `./` holds within the file's folder. */
+  declares?: string[];
 }
 
 /** Why a file has no tree. `at` is an offset. */

@@ -60,7 +60,7 @@ export const Trait = {
   Injected: 1 << 17,
   /** A constructor parameter that also declares a field. */
   Property: 1 << 18,
-  /** Visible in the whole function, not only in its block. */
+  /** Visible in the whole function or, for a function, the whole namespace, not only in its block. */
   Hoisted: 1 << 19,
   /** A function that keeps the `this` of its surroundings. */
   Arrow: 1 << 20,
@@ -70,6 +70,10 @@ export const Trait = {
   Field: 1 << 23,
   /** Test code, whatever its file: it is compiled only for tests. What is declared inside it has the trait too. */
   Test: 1 << 24,
+  /** A block that adds members to a type declared elsewhere, or an interface that can add them to any type. */
+  Extension: 1 << 25,
+  /** A variant of an enum that can have other members too. */
+  Variant: 1 << 26,
 } as const;
 
 /** Bits that qualify a reference. */
@@ -90,13 +94,13 @@ export const Manner = {
 export type ExprId = number;
 export const UNKNOWN: ExprId = 0;
 
-/** Types and values may share a name. */
-export type Space = "value" | "type";
+/** Types and values may share a name. Where there are overloads, so may a field and the methods that a `call` names. */
+export type Space = "value" | "type" | "call";
 export type ParameterFact = readonly [name: string, type: ExprId, traits: number];
 /** A positional argument has no name. */
 export type Field = readonly [name: string, value: ExprId];
 /** Ways to get one value out of another. Each language names the methods behind them. */
-export type Protocol = "element" | "index" | "await" | "enter";
+export type Protocol = "element" | "index" | "key" | "await" | "enter";
 
 /** A description of a value or type, for the linker to evaluate. */
 export type Expr =
@@ -122,6 +126,14 @@ export type Expr =
   /** The declared type of a call's argument, and of a function's parameter. */
   | readonly [op: "argument", call: ExprId, position: number]
   | readonly [op: "parameter", of: ExprId, position: number]
+  /** A bare name: a member of the first holder that has it, else `otherwise`. */
+  | readonly [op: "scoped", name: string, space: Space, holders: ExprId[], otherwise: ExprId]
+  /** The member that a module offers to those that use it. An external module stands for its own. */
+  | readonly [op: "offered", module: ExprId, name: string]
+  /** The overload that takes these arguments. */
+  | readonly [op: "chosen", callee: ExprId, args: ExprId[]]
+  /** An extension's type variable that stands for a parameter of the extended type. */
+  | readonly [op: "stands-for", variable: ExprId, type: ExprId, position: number]
   | readonly [op: "injected", name: string, into: number];
 
 export type Signature = Extract<Expr, readonly ["function", ...unknown[]]>;
@@ -136,7 +148,10 @@ export interface SymbolFact {
   traits: number;
   /** A variable's type, a function's signature, or an alias's target. */
   type: ExprId;
+  /** For a namespace, the modules all of whose names it takes. */
   bases?: ExprId[];
+  /** The names that a namespace imports and offers as its own. */
+  aliases?: ExportFact[];
   typeParams?: ExprId[];
 }
 
@@ -154,6 +169,8 @@ export interface FileFacts {
   stars: ExprId[];
   /** The names that a star import takes, where the module lists them. */
   listed?: string[];
+  /** Keys under which a resolver can find the file. */
+  declares?: string[];
   /** Why the file could not be read. It then has only its own symbol. */
   problem?: string;
   /** For a manifest, the fields that module resolution reads. */
@@ -164,6 +181,19 @@ export interface FileFacts {
 export function providerKey(name: string): string {
   return `provides ${name}`;
 }
+
+/** The export, and the key in `declares`, for a file's extensions of types with this name. */
+export function extensionKey(name: string): string {
+  return `extends ${name}`;
+}
+
+/** The same for the interfaces that are filed under one of their methods. */
+export function requirementKey(method: string): string {
+  return `requires ${method}`;
+}
+
+/** The key in `declares` of every file that could not be read. */
+export const UNREADABLE_KEY = "./(unreadable)";
 
 export function emptyFacts(): FileFacts {
   const file: SymbolFact = {

@@ -1,5 +1,5 @@
 import type { Program } from "./code.ts";
-import type { Protocol } from "./facts.ts";
+import type { Protocol, Space } from "./facts.ts";
 
 /** All that the rest of Holdfast knows about a language. */
 export interface Language {
@@ -38,12 +38,34 @@ export interface LookupRules {
   namedArguments: boolean;
   /** Whether an enum's variants are plain numbers or strings, with no members of their own. */
   plainEnums?: boolean;
+  /** Whether a type's static members are apart from its instances', and namespaces merge with types. */
+  staticsApart?: boolean;
+  /** Whether a top-level name is private just when it starts with an underscore. */
+  hidesUnderscored?: boolean;
+  /** Whether a local is visible only after its declaration, which may shadow an earlier one in the same block. */
+  declaresInOrder?: boolean;
+  /** Whether bases are written as types, and a type inherits from what it implements. */
+  inheritsInterfaces?: boolean;
+  /** Whether a type implements every interface whose methods it has. */
+  impliesInterfaces?: boolean;
+  /** Whether methods of one name are separate symbols, apart from fields, among which a call's arguments choose. */
+  overloads?: boolean;
+  /** Whether a bare name can be a member of the type or namespace around it. A bare call then never names a local. */
+  seesMembers?: boolean;
+  /** Whether what is taken out of an external value, such as one of several results, is external too. */
+  opaqueExternals?: boolean;
+  /** What ends a macro's name where it is called, but not where it is imported. */
+  macroSuffix?: string;
+  /** How far apart two built-in or external types are: `Infinity` if one cannot be passed as the other. */
+  conversionCost?(from: string, to: string): number | undefined;
+  /** The simple name of the type of an external member or result, where that is well known. */
+  typeOfExternal?(path: string): string | undefined;
   /** Whether a name that nothing declares may still exist when the program runs. */
   isAmbient(name: string): boolean;
   /** The prelude's types for literals and special functions. */
   builtins: Record<"list" | "set" | "map" | "promise" | "generator", string>;
-  /** The methods to call, one after the other, for each protocol. */
-  protocols: Record<Protocol | "call" | "new", readonly string[]>;
+  /** The methods to call, one after the other, for each protocol. `deref` leads to where missing members are. */
+  protocols: Partial<Record<Protocol | "call" | "new" | "deref", readonly string[]>>;
   constructorName: string;
   /** Members that every object has. */
   isUniversalMember(name: string): boolean;
@@ -60,6 +82,8 @@ export interface ProjectFiles {
   named(name: string): readonly string[];
   /** The source files directly in a folder. */
   list(folder: string): readonly string[];
+  /** The files that declare a key, in order. With a folder, the key is one that holds within that folder. */
+  declaring(key: string, folder?: string): readonly string[];
   manifest<T>(path: string): T | undefined;
   /** Computes once for each key. */
   remember<T>(key: string, compute: () => T): T;
@@ -67,18 +91,25 @@ export interface ProjectFiles {
 
 export type ModuleTarget =
   | { is: "file"; path: string }
-  /** A package that is only a folder. */
-  | { is: "folder"; path: string }
+  /** A package that is no single file. `path` is the resolver's own name for it, and `entry` the file that stands for it. */
+  | { is: "folder"; path: string; entry?: string }
+  /** What these files export under a name. There are several only if each build takes one of them. */
+  | { is: "export"; paths: readonly string[]; name: string }
   /** A third-party or built-in package, an asset, or generated code. */
   | { is: "external"; name: string }
+  /** Something that the language or a dependency provides, from a package that cannot be told. */
+  | { is: "ambient" }
   /** It would be in the project, and is not. */
   | { is: "missing" }
   | { is: "unknown" };
 
 export interface Resolver {
   resolve(specifier: string, from: string): ModuleTarget;
-  /** The module that a package, given as its file or folder, holds under a name. */
-  submodule?(parent: string, name: string): ModuleTarget | undefined;
+  /** What a package, given as its file or folder, holds under a name that no one file's exports give. */
+  submodule?(parent: string, name: string, from: string, space: Space): ModuleTarget | undefined;
+  /** The files that may add members to a type of this name, which `path` declares. */
+  extenders?(path: string, name: string): readonly string[];
+
   /** The files to search for an injected parameter's provider after the file itself, nearest first. */
   providers?(from: string): string[];
 }

@@ -29,3 +29,10 @@ export function foldersAbove(path: string): string[] {
 export function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
+
+/** Of several files, those that share the longest run of folders with `from`. */
+export function nearestTo(from: string, paths: readonly string[]): readonly string[] {
+  if (paths.length < 2) return paths;
+  const folder = foldersAbove(from).find((above) => paths.some((path) => isWithin(path, above)))!;
+  return paths.filter((path) => isWithin(path, folder));
+}

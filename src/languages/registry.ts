@@ -1,9 +1,14 @@
+import { elixir } from "./elixir/index.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
 import type { Language } from "./language.ts";
 import { extensionOf } from "./paths.ts";
 import { python } from "./python/index.ts";
+import { rust } from "./rust/index.ts";
+import { TAGGED } from "./tags/index.ts";
 import { typescript } from "./typescript/index.ts";
 
-export const LANGUAGES: readonly Language[] = [typescript, python];
+export const LANGUAGES: readonly Language[] = [typescript, python, go, rust, java, elixir, ...TAGGED];
 
 const BY_EXTENSION = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])),
@@ -11,10 +16,7 @@ const BY_EXTENSION = new Map(
 
 /** Source code that Holdfast cannot read, so that a change to it is never passed in silence. */
 const UNSUPPORTED_EXTENSIONS = new Set(
-  (
-    "c cc clj cljs coffee cpp cr cs cxx d dart elm erl ex exs fs go groovy h hpp hs java jl kt kts lua m ml mm nim php " +
-    "pl pm pyx r rb rs scala sol swift v vb zig"
-  )
+  "clj cljs coffee cr d dart elm erl fs groovy hs jl kt kts lua m ml mm nim pl pm pyx r scala sol swift v vb zig"
     .split(" ")
     .map((extension) => `.${extension}`),
 );

@@ -31,9 +31,13 @@ const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ":", ";", "."]);
 const NONE: never[] = [];
 const initialise = once(() => Parser.init());
 
-export async function loadGrammar(grammar: Grammar): Promise<ParseSyntax> {
+export async function loadLanguage(file: string): Promise<Language> {
   await initialise();
-  const language = await Language.load(createRequire(import.meta.url).resolve(`#dist/grammars/${grammar.file}`));
+  return Language.load(createRequire(import.meta.url).resolve(`#dist/grammars/${file}`));
+}
+
+export async function loadGrammar(grammar: Grammar): Promise<ParseSyntax> {
+  const language = await loadLanguage(grammar.file);
   const parser = new Parser().setLanguage(language);
   const named = language.types.map((_, id) => language.nodeTypeIsNamed(id));
   return (text, offset = 0) => {
@@ -82,7 +86,9 @@ class Copier {
         const childType = language.types[id]!;
         if (!this.named[id]) {
           node.end = -1;
-          if (!PUNCTUATION.has(childType)) node.tokens = [...node.tokens, childType];
+          if (PUNCTUATION.has(childType)) continue;
+          if (node.tokens === NONE) node.tokens = [];
+          node.tokens.push(childType);
         } else if (grammar.extras.has(childType)) {
           this.comments.push({ start: cursor.startIndex + offset, end: cursor.endIndex + offset });
         } else {

@@ -26,7 +26,7 @@ export function partsOf(node: Node): readonly Slot[] {
     case "set":
     case "object":
     case "map":
-      return node.items;
+      return node.type ? [node.type, ...node.items] : node.items;
     case "operation":
       return node.operands;
     case "generic":

@@ -13,6 +13,7 @@ import {
   external,
   type FunctionValue,
   guess,
+  type Instance,
   substitute,
   type SymbolValue,
   UNKNOWN_VALUE,
@@ -66,12 +67,23 @@ export function signaturesOf(
       return inner(memberOf(linker, ownInstance(linker, callee.declaration), rules.constructorName, "value", from));
     case "instance":
     case "record":
-      return rules.protocols[construct ? "new" : "call"].flatMap((name) =>
+      if (callee.is === "instance" && rules.seesMembers) return inner(soleAbstractMethod(linker, callee, from));
+      return (rules.protocols[construct ? "new" : "call"] ?? []).flatMap((name) =>
         inner(memberOf(linker, callee, name, "value", from)),
       );
     default:
       return [];
   }
+}
+
+/** The method that a lambda implements when it is passed as an interface. */
+function soleAbstractMethod(linker: Linker, type: Instance, from: Module): Value | undefined {
+  const { module, index } = linker.read(type.declaration);
+  const members = [...(module.allMembersOf(index)?.values() ?? [])].flat();
+  const abstract = members
+    .map((member) => module.facts.symbols[member]!)
+    .filter(({ traits }) => traits & Trait.Abstract);
+  return abstract.length === 1 ? memberOf(linker, type, abstract[0]!.name, "value", from) : undefined;
 }
 
 /** The parameter that takes each argument, or nothing where none does. */
@@ -238,7 +250,7 @@ export function decorate(linker: Linker, target: Value, decorators: readonly Val
 export function throughProtocol(
   linker: Linker,
   value: Value,
-  protocol: Protocol,
+  protocol: Protocol | "deref",
   from: Module,
   depth: number = 0,
 ): Value {
@@ -252,10 +264,14 @@ export function throughProtocol(
   // `Box[int]` in an expression is still the class.
   if (type.is === "symbol" && protocol === "index")
     return type.declaration.fact.kind === "class" ? type : UNKNOWN_VALUE;
+  const { rules } = from.language;
+  if (type.is === "external" && rules.opaqueExternals) return type;
   if (type.is === "external" || type.is === "unknown")
     return protocol === "await" || protocol === "enter" ? type : UNKNOWN_VALUE;
+  const methods = rules.protocols[protocol];
+  if (!methods) return protocol === "await" ? value : UNKNOWN_VALUE;
   let result: Value = type;
-  for (const name of from.language.rules.protocols[protocol]) {
+  for (const name of methods) {
     const method = memberOf(linker, result, name, "value", from);
     if (method.is !== "symbol") return protocol === "await" ? value : UNKNOWN_VALUE;
     result = call(linker, method, { ...NO_ARGUMENTS, module: from });

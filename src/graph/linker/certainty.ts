@@ -7,7 +7,18 @@ import type { Value } from "./values.ts";
 
 const MAX_STEPS = 12;
 /** Expressions that take one value out of another. */
-const DERIVED = new Set(["member", "item", "index", "element", "await", "parameter", "argument", "call", "guess"]);
+const DERIVED = new Set([
+  "member",
+  "item",
+  "index",
+  "element",
+  "await",
+  "parameter",
+  "argument",
+  "call",
+  "chosen",
+  "guess",
+]);
 
 /** An intersection counts as rough, because one part may replace the members of another. */
 function isRough(linker: Linker, value: Value, steps: number): boolean {

@@ -8,8 +8,10 @@ import { itemOf, memberOf } from "./members.ts";
 import { Entry, Memo } from "./memo.ts";
 import { type Declaration, Module } from "./module.ts";
 import { globalValue, importedValue, moduleValue, preludeValue, providedBy, providerOf } from "./modules.ts";
+import { chosenOverload } from "./overloads.ts";
 import { TrackedFiles } from "./project-files.ts";
-import { basesOf, classOf, instanceOf, ownInstance } from "./types.ts";
+import { scopedValue } from "./scopes.ts";
+import { basesOf, classOf, instanceOf, ownInstance, typeParametersOf } from "./types.ts";
 import { combine, guess, NO_BINDINGS, SELF, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 /** The files to link, and their facts, read on demand. */
@@ -17,6 +19,8 @@ export interface LinkInput {
   paths: readonly string[];
   indexes: ReadonlyMap<string, number>;
   facts(file: number): FileFacts;
+  /** A file's `declares`, which must cost far less than its facts. */
+  declares(file: number): readonly string[];
   prelude(language: Language): FileFacts;
 }
 
@@ -24,10 +28,13 @@ const unknown = (): Value => UNKNOWN_VALUE;
 
 export class Linker {
   readonly memo = new Memo();
+  readonly files: TrackedFiles;
   private readonly modules = new Map<number, Module>();
   private readonly resolvers = new Map<Language, Resolver>();
 
-  constructor(private readonly input: LinkInput) {}
+  constructor(private readonly input: LinkInput) {
+    this.files = new TrackedFiles(input, this.memo);
+  }
 
   module(file: number): Module {
     return remember(this.modules, file, () => {
@@ -46,10 +53,7 @@ export class Linker {
   }
 
   resolver(language: Language): Resolver {
-    const { input, memo } = this;
-    return remember(this.resolvers, language, () =>
-      language.resolver(new TrackedFiles(input.indexes, (file) => input.facts(file).manifest, memo)),
-    );
+    return remember(this.resolvers, language, () => language.resolver(this.files));
   }
 
   /** Notes that the file being linked depends on a declaration. */
@@ -101,6 +105,7 @@ export class Linker {
         return instanceOf(this, this.evaluate(module, expr[1]), this.evaluateAll(module, expr[2]));
       case "element":
       case "index":
+      case "key":
       case "await":
       case "enter":
         return throughProtocol(this, this.evaluate(module, expr[1]), expr[0], module);
@@ -141,6 +146,19 @@ export class Linker {
         return argumentType(this, module, expr[1], expr[2]);
       case "parameter":
         return parameterType(this, this.evaluate(module, expr[1]), expr[2], module);
+      case "scoped":
+        return scopedValue(this, module, expr);
+      case "offered": {
+        const source = this.evaluate(module, expr[1]);
+        return source.is === "symbol" ? memberOf(this, source, expr[2], "type", module) : source;
+      }
+      case "chosen":
+        return chosenOverload(this, module, expr[1], expr[2]);
+      case "stands-for": {
+        const [variable, type] = [this.evaluate(module, expr[1]), this.evaluate(module, expr[2])];
+        const own = type.is === "symbol" ? typeParametersOf(this, type.declaration)[expr[3]] : undefined;
+        return own && variable.is === "variable" ? { ...variable, key: own.key } : variable;
+      }
       case "injected":
         return providerOf(this, module.declaration(expr[2]), expr[1]);
       case "provided":

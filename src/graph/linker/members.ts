@@ -1,8 +1,10 @@
 /** Looks a name up on a value. */
 import { type Space, Trait } from "../../languages/facts.ts";
 import { throughProtocol } from "./calls.ts";
+import { extensionsOf } from "./extensions.ts";
 import type { Linker } from "./linker.ts";
 import type { Declaration, Module } from "./module.ts";
+import { callablesIn, isCallable, overloadSet } from "./overloads.ts";
 import { exportOf, preludeValue, submoduleOf } from "./modules.ts";
 import { basesOf, classOf, holdsValue, ownInstance, unfold, unfoldOnce } from "./types.ts";
 import {
@@ -10,6 +12,7 @@ import {
   combine,
   external,
   externalMember,
+  type Instance,
   type RecordValue,
   SELF,
   substitute,
@@ -54,10 +57,7 @@ function lookUp(query: Query, value: Value, receiver: Value | undefined, depth: 
   }
   switch (value.is) {
     case "instance":
-      // The members of such an enum are numbers or strings.
-      if (value.declaration.fact.kind === "enum" && value.declaration.module.language.rules.plainEnums)
-        return external(`:enum.${name}`);
-      return substitute(inherited(query, value.declaration, false), [[SELF, receiver ?? value], ...value.bindings]);
+      return instanceMember(query, value, receiver, depth);
     case "record":
       return fieldOf(query, value, depth);
     case "union":
@@ -74,7 +74,7 @@ function lookUp(query: Query, value: Value, receiver: Value | undefined, depth: 
       );
     }
     case "folder":
-      return submoduleOf(linker, value.path, name, value.module) ?? UNKNOWN_VALUE;
+      return submoduleOf(linker, value.path, name, value.module, query.space) ?? UNKNOWN_VALUE;
     case "primitive":
       return value.name === "none" ? UNKNOWN_VALUE : external(`:${value.name}.${name}`);
     case "tuple":
@@ -87,7 +87,21 @@ function lookUp(query: Query, value: Value, receiver: Value | undefined, depth: 
   }
 }
 
-const isFound = (value: Value): boolean => value.is === "symbol" || value.is === "union" || value.is === "folder";
+function instanceMember(query: Query, value: Instance, receiver: Value | undefined, depth: number): Value {
+  const { fact, module } = value.declaration;
+  const { plainEnums, protocols } = module.language.rules;
+  if (fact.kind === "enum" && plainEnums) return external(`:enum.${query.name}`);
+  const found = substitute(inherited(query, value.declaration, false), [[SELF, receiver ?? value], ...value.bindings]);
+  if (!protocols.deref || isFound(found) || protocols.deref.includes(query.name)) return found;
+  const target = throughProtocol(query.linker, value, "deref", module);
+  const wraps =
+    inherited({ ...query, name: protocols.deref[0]!, space: "value" }, value.declaration, false).is === "symbol";
+  const behind = wraps ? lookUp(query, target, undefined, depth + 1) : found;
+  return behind.is === "missing" ? found : behind;
+}
+
+export const isFound = (value: Value): boolean =>
+  value.is === "symbol" || value.is === "union" || value.is === "folder" || value.is === "overloads";
 const isOwn = (value: Value): boolean =>
   isFound(value) && !(value.is === "symbol" && value.declaration.module.file < 0);
 
@@ -122,17 +136,22 @@ function declaredIn(
   isStatic: boolean,
 ): Declaration | undefined {
   const { module, fact, index } = linker.read(declaration);
-  const { oneNamespace } = module.language.rules;
-  const merged = oneNamespace ? [] : module.membersOf(fact.parent, fact.name);
+  const { staticsApart } = module.language.rules;
+  const merged = staticsApart ? module.membersOf(fact.parent, fact.name) : [];
   let best: Declaration | undefined;
   for (const holder of merged.length > 1 && merged.includes(index) ? merged : [index]) {
     const inNamespace = module.facts.symbols[holder]!.kind === "namespace";
     for (const child of module.membersOf(holder, name)) {
       const { kind, traits } = module.facts.symbols[child]!;
-      if (!oneNamespace && fact.kind !== "variable" && (inNamespace || (traits & Trait.Static) !== 0) !== isStatic)
+      if (staticsApart && fact.kind !== "variable" && (inNamespace || (traits & Trait.Static) !== 0) !== isStatic)
         continue;
       const isType = kind === "interface" || kind === "type_alias";
-      if (!best || (space === "type" ? isType : !isType && kind !== "namespace")) best = module.declaration(child);
+      const suits =
+        space === "type"
+          ? isType || (!staticsApart && !holdsValue(module.declaration(child)))
+          : !isType && kind !== "namespace";
+      // A field hides a method of its name, except from a call.
+      if (!best || (suits && !(kind === "method" && best.fact.kind === "property"))) best = module.declaration(child);
     }
   }
   return best;
@@ -146,6 +165,8 @@ function staticMember(query: Query, value: SymbolValue): Value | undefined {
     const own = declaredIn(query, declaration, true);
     return own && symbolValue(own);
   }
+  if (declaration.fact.kind === "type_alias" && !declaration.module.language.rules.staticsApart)
+    return lookUp(query, ownInstance(query.linker, declaration), undefined, 1);
   const self: Bindings = [[SELF, ownInstance(query.linker, declaration)]];
   return substitute(inherited(query, declaration, true), self);
 }
@@ -153,11 +174,29 @@ function staticMember(query: Query, value: SymbolValue): Value | undefined {
 /** A member of a type or of its bases, in terms of the type's own parameters. */
 function inherited(query: Query, declaration: Declaration, isStatic: boolean): Value {
   const { linker, name, space } = query;
-  const key = isStatic ? `${space} ${name}` : name;
+  const key = isStatic || space !== "value" ? `${space}${isStatic ? " " : "."}${name}` : name;
   return linker.memo.keep((declaration.lookUps ??= new Map()), key, UNKNOWN_VALUE, () => {
-    const own = declaredIn(query, declaration, isStatic);
+    const holders = [declaration, ...extensionsOf(linker, declaration)];
+    const inBases = (): Value => fromBases({ ...query, from: declaration.module, budget: 400 }, holders, isStatic);
+    const own = holders.reduce<Declaration | undefined>(
+      (found, holder) => found ?? declaredIn(query, holder, isStatic),
+      undefined,
+    );
+    const { overloads, seesMembers } = declaration.module.language.rules;
+    if (own && overloads && (space === "call" || isCallable(own))) {
+      const methods = holders.flatMap((holder) => callablesIn(holder, name));
+      // Only a call's arguments can tell an inherited overload from one that is overridden.
+      const above = space === "call" && (seesMembers || methods.length === 0) ? inBases() : undefined;
+      const others = above?.is === "missing" ? lacking(query, declaration) : above;
+      if (methods.length > 0 || (others && (seesMembers || isOwn(others))))
+        return overloadSet([...methods, ...(others ? [others] : [])]);
+    }
+    const alias = declaration.fact.aliases?.find(([local]) => local === name);
+    const imported = alias && linker.evaluate(declaration.module, alias[space === "type" ? 2 : 1]);
+    // With both, each build has one of two modules of this name.
+    if (imported) return own ? combine("union", [symbolValue(own), imported]) : imported;
     if (own && !(own.fact.traits & Trait.Implicit && own.fact.kind === "property")) return symbolValue(own);
-    const above = fromBases({ ...query, from: declaration.module, budget: 400 }, declaration, isStatic);
+    const above = inBases();
     if (own)
       return above.is === "symbol" && isOwn(above) && !(above.declaration.fact.traits & Trait.Implicit)
         ? above
@@ -166,17 +205,22 @@ function inherited(query: Query, declaration: Declaration, isStatic: boolean): V
   });
 }
 
-function fromBases(query: Query, declaration: Declaration, isStatic: boolean): Value {
+/** `holders` are a type and its extensions. */
+function fromBases(query: Query, holders: readonly Declaration[], isStatic: boolean): Value {
   const { linker } = query;
+  const declaration = holders[0]!;
+  const { staticsApart, blockScopes, seesMembers } = declaration.module.language.rules;
   const self: Value = {
     is: "variable",
     key: SELF,
     bound: () => ownInstance(linker, declaration),
     fallback: () => UNKNOWN_VALUE,
   };
-  const bases = basesOf(linker, ownInstance(linker, declaration));
-  const results = bases.map((base) => lookUp(query, isStatic ? classOf(linker, base) : base, self, 0));
+  const bases = holders.flatMap((holder) => basesOf(linker, ownInstance(linker, holder)));
+  const asClass = isStatic && (staticsApart || !blockScopes) && declaration.fact.kind !== "namespace";
+  const results = bases.map((base) => lookUp(query, asClass ? classOf(linker, base) : base, self, 0));
   const found = results.filter(isFound);
+  if (seesMembers && query.space === "call" && found.length > 0) return overloadSet(results);
   // Where two bases share an ancestor, the one that overrides the member wins.
   const overriding = found.reduce<Value | undefined>(
     (best, next) => (!best || overrides(linker, next, best) ? next : best),
@@ -199,18 +243,18 @@ function overrides(linker: Linker, member: Value, other: Value): boolean {
 
 function lacking(query: Query, declaration: Declaration): Value {
   const { module, fact } = declaration;
-  const { protocols, oneNamespace } = module.language.rules;
+  const { protocols, staticsApart } = module.language.rules;
   const index =
-    oneNamespace || query.name.startsWith("(")
+    !staticsApart || query.name.startsWith("(")
       ? undefined
-      : module.membersOf(declaration.index, protocols.index[0]!)[0];
+      : module.membersOf(declaration.index, protocols.index![0]!)[0];
   const isDictionary = index !== undefined && (module.file >= 0 || fact.name === "Record");
   if (isDictionary)
     return {
       is: "held",
       value: throughProtocol(query.linker, ownInstance(query.linker, declaration), "index", module),
     };
-  const isMarker = module.file < 0 && fact.endLine === fact.line;
+  const isMarker = module.file < 0 && !module.allMembersOf(declaration.index);
   if (module.file < 0 && !isMarker) return external(`:${fact.name.replace(/Constructor$/, "")}.${query.name}`);
   return fact.traits & Trait.Open ? UNKNOWN_VALUE : { is: "missing", owner: declaration };
 }
@@ -247,10 +291,10 @@ export function itemOf(linker: Linker, value: Value, key: string | number, from:
       type.parts.map((part) => itemOf(linker, part, key, from, depth + 1)),
     );
   if (type.is === "tuple" && typeof key === "number") return type.parts.at(key) ?? UNKNOWN_VALUE;
-  const field =
-    typeof key === "string" && !from.language.rules.oneNamespace
-      ? memberOf(linker, value, key, "value", from)
-      : undefined;
+  if (type.is === "external" && from.language.rules.opaqueExternals) return type;
+  const { staticsApart, inheritsInterfaces } = from.language.rules;
+  const mayBeField = inheritsInterfaces || (staticsApart && typeof key === "string");
+  const field = mayBeField ? memberOf(linker, value, `${key}`, "value", from) : undefined;
   if (field && (isFound(field) || field.is === "held")) return field;
   const indexed = throughProtocol(linker, type, "index", from);
   return indexed.is === "unknown" && typeof key === "number" ? throughProtocol(linker, type, "element", from) : indexed;

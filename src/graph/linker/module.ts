@@ -4,6 +4,8 @@ import { append } from "../../report/collections.ts";
 import { type Entry, keyOf } from "./memo.ts";
 import type { Value } from "./values.ts";
 
+const NONE: readonly number[] = [];
+
 /** The key for one top-level name of a file, with all that is declared under it. The empty name is the file itself. */
 export function nameKey(path: string, name: string): number {
   return keyOf(name, keyOf(`${path}#`));
@@ -40,8 +42,8 @@ export class Module {
     readonly facts: FileFacts,
   ) {
     this.seed = keyOf(`${path}#`);
-    this.values = Array.from({ length: facts.exprs.length });
-    this.declarations = Array.from({ length: facts.symbols.length });
+    this.values = Array<undefined>(facts.exprs.length).fill(undefined);
+    this.declarations = Array<undefined>(facts.symbols.length).fill(undefined);
   }
 
   declaration(index: number): Declaration {
@@ -50,14 +52,19 @@ export class Module {
 
   /** The symbols that `parent` declares under a name, and that can be reached through it. */
   membersOf(parent: number, name: string): readonly number[] {
+    return this.allMembersOf(parent)?.get(name) ?? NONE;
+  }
+
+  allMembersOf(parent: number): ReadonlyMap<string, readonly number[]> | undefined {
     if (!this.members) {
       const members: Map<string, number[]>[] = (this.members = []);
       this.facts.symbols.forEach((symbol, index) => {
-        if (index > 0 && !(symbol.traits & (Trait.Local | Trait.Field)))
+        const standsIn = symbol.traits & Trait.Extension && symbol.kind === "class";
+        if (index > 0 && !standsIn && !(symbol.traits & (Trait.Local | Trait.Field)))
           append((members[symbol.parent] ??= new Map()), symbol.name, index);
       });
     }
-    return this.members[parent]?.get(name) ?? [];
+    return this.members[parent];
   }
 
   export(name: string): ExportFact | undefined {

@@ -6,18 +6,29 @@ import type { Linker } from "./linker.ts";
 import { memberOf } from "./members.ts";
 import { keyOf } from "./memo.ts";
 import type { Declaration, Module } from "./module.ts";
-import { external, externalMember, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
+import { combine, external, externalMember, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
 
-function targetValue(linker: Linker, target: ModuleTarget, from: Module): Value {
+function targetValue(linker: Linker, target: ModuleTarget, from: Module, space: Space = "value"): Value {
   switch (target.is) {
     case "file":
-      return symbolValue(linker.moduleAt(target.path).declaration(0));
+      return symbolValue((target.path === from.path ? from : linker.moduleAt(target.path)).declaration(0));
     case "folder":
-      return { is: "folder", path: target.path, module: from };
+      return {
+        is: "folder",
+        path: target.path,
+        module: from,
+        entry: target.entry ? linker.moduleAt(target.entry) : undefined,
+      };
+    case "export":
+      return combine(
+        "union",
+        target.paths.map((path) => ownExport(linker, linker.moduleAt(path), target.name, space) ?? UNKNOWN_VALUE),
+      );
     case "external":
       return external(target.name.replace(/^node:/, "").replaceAll(":", "/"));
     case "missing":
       return { is: "missing", owner: undefined };
+    case "ambient":
     case "unknown":
       return UNKNOWN_VALUE;
   }
@@ -29,9 +40,16 @@ export function moduleValue(linker: Linker, from: Module, specifier: string): Va
   return targetValue(linker, linker.resolver(from.language).resolve(specifier, from.path), from);
 }
 
-export function submoduleOf(linker: Linker, parent: string, name: string, from: Module): Value | undefined {
-  const target = linker.resolver(from.language).submodule?.(parent, name);
-  return target && targetValue(linker, target, from);
+export function submoduleOf(
+  linker: Linker,
+  parent: string,
+  name: string,
+  from: Module,
+  space: Space = "value",
+): Value | undefined {
+  const target = linker.resolver(from.language).submodule?.(parent, name, from.path, space);
+  if (target?.is === "ambient") return external(`:${name}`);
+  return target && targetValue(linker, target, from, space);
 }
 
 function moduleOf(value: Value): Module | undefined {
@@ -51,7 +69,7 @@ export function importedValue(linker: Linker, source: Value, name: string, space
 export function ownExport(linker: Linker, module: Module, name: string, space: Space): Value | undefined {
   linker.memo.read(keyOf(name, module.seed));
   const fact = module.export(name);
-  return fact && linker.evaluate(module, fact[space === "value" ? 1 : 2]);
+  return fact && linker.evaluate(module, fact[space === "type" ? 2 : 1]);
 }
 
 export function exportOf(linker: Linker, module: Module, name: string, space: Space): Value {
@@ -83,6 +101,12 @@ function fromStars(linker: Linker, module: Module, name: string, space: Space, s
   let doubt: Value | undefined;
   for (const star of linker.evaluateAll(module, module.facts.stars)) {
     const source = moduleOf(star);
+    if (!source && star.is === "symbol") {
+      const member = memberOf(linker, star, name, space, module);
+      if (member.is === "symbol") return member;
+      if (member.is === "unknown") doubt = member;
+      continue;
+    }
     if (!source) {
       if (star.is !== "missing")
         doubt = star.is === "external" && !doubt ? externalMember(star.path, name) : UNKNOWN_VALUE;
@@ -91,7 +115,7 @@ function fromStars(linker: Linker, module: Module, name: string, space: Space, s
     if (seen.has(source)) continue;
     const { traits } = linker.read(source.declaration(0)).fact;
     const { listed } = source.facts;
-    if (listed ? !listed.includes(name) : source.language.rules.exportsEverything && name.startsWith("_")) continue;
+    if (listed ? !listed.includes(name) : source.language.rules.hidesUnderscored && name.startsWith("_")) continue;
     const own = ownExport(linker, source, name, space) ?? (listed && submoduleOf(linker, source.path, name, source));
     const found = own ?? fromStars(linker, source, name, space, seen);
     if (own || found?.is === "symbol") return found;
@@ -103,13 +127,14 @@ function fromStars(linker: Linker, module: Module, name: string, space: Space, s
 export function preludeValue(linker: Linker, language: Language, name: string, space: Space): Value | undefined {
   const prelude = linker.prelude(language);
   const fact = prelude.export(name);
-  return fact && linker.evaluate(prelude, fact[space === "value" ? 1 : 2]);
+  return fact && linker.evaluate(prelude, fact[space === "type" ? 2 : 1]);
 }
 
 /** A name that the file neither declares nor imports by name. */
 export function globalValue(linker: Linker, module: Module, name: string, space: Space): Value {
   const { rules } = module.language;
-  const starred = rules.exportsEverything ? fromStars(linker, module, name, space, new Set()) : undefined;
+  const starred =
+    rules.exportsEverything && !rules.declaresInOrder ? fromStars(linker, module, name, space, new Set()) : undefined;
   if (starred?.is === "symbol") return starred;
   if (rules.isAmbient(name)) return preludeValue(linker, module.language, name, space) ?? external(`:${name}`);
   return starred ?? lacking(linker, module, name);

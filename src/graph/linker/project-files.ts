@@ -1,12 +1,30 @@
+import { type FileFacts, UNREADABLE_KEY } from "../../languages/facts.ts";
 import type { ProjectFiles } from "../../languages/language.ts";
 import { fileNameOf, folderOf } from "../../languages/paths.ts";
 import { append, groupBy, once } from "../../report/collections.ts";
+import type { LinkInput } from "./linker.ts";
 import { type Entry, keyOf, type Memo } from "./memo.ts";
 
-type Question = "file" | "folder" | "named" | "list" | "manifest";
+type Question = "file" | "folder" | "named" | "list" | "manifest" | "declares";
 
 export function questionKey(question: Question, subject: string): number {
   return keyOf(subject, keyOf(question));
+}
+
+function fullKey(key: string, folder: string): string {
+  return key.startsWith("./") ? `${folder}\0${key}` : key;
+}
+
+export function declaresOf({ declares, problem }: FileFacts): readonly string[] {
+  return problem ? [UNREADABLE_KEY] : (declares ?? []);
+}
+
+/** The keys of the questions whose answers change when a file's `declares` do. */
+export function keysOfDeclaresChange(path: string, before: readonly string[], after: readonly string[]): number[] {
+  const [old, current] = [new Set(before), new Set(after)];
+  return [...before, ...after]
+    .filter((key) => old.has(key) !== current.has(key))
+    .map((key) => questionKey("declares", fullKey(key, folderOf(path))));
 }
 
 export function foldersOf(paths: Iterable<string>): Set<string> {
@@ -48,11 +66,27 @@ export class TrackedFiles implements ProjectFiles {
     return named;
   });
 
+  private readonly byKey = once(() => {
+    const files = new Map<string, string[]>();
+    this.input.paths.forEach((path, file) => {
+      for (const key of this.input.declares(file)) append(files, fullKey(key, folderOf(path)), path);
+    });
+    return files;
+  });
+  private readonly indexes: ReadonlyMap<string, number>;
+
   constructor(
-    private readonly indexes: ReadonlyMap<string, number>,
-    private readonly manifestAt: (file: number) => unknown,
+    private readonly input: LinkInput,
     private readonly memo: Memo,
-  ) {}
+  ) {
+    this.indexes = input.indexes;
+  }
+
+  declaring(key: string, folder?: string): readonly string[] {
+    const full = folder === undefined ? key : fullKey(key.startsWith("./") ? key : `./${key}`, folder);
+    this.memo.read(questionKey("declares", full));
+    return this.byKey().get(full) ?? [];
+  }
 
   has(path: string): boolean {
     this.memo.read(questionKey("file", path));
@@ -77,7 +111,7 @@ export class TrackedFiles implements ProjectFiles {
   manifest<T>(path: string): T | undefined {
     this.memo.read(questionKey("manifest", path));
     const file = this.indexes.get(path);
-    return file === undefined ? undefined : (this.manifestAt(file) as T);
+    return file === undefined ? undefined : (this.input.facts(file).manifest as T);
   }
 
   remember<T>(key: string, compute: () => T): T {

@@ -18,7 +18,13 @@ import {
 const MAX_UNFOLDING = 12;
 
 export function holdsValue({ fact }: Declaration): boolean {
-  return fact.kind === "variable" || fact.kind === "property" || fact.kind === "function" || fact.kind === "method";
+  return (
+    (fact.traits & Trait.Variant) !== 0 ||
+    fact.kind === "variable" ||
+    fact.kind === "property" ||
+    fact.kind === "function" ||
+    fact.kind === "method"
+  );
 }
 
 /** The type that a declaration is written, or inferred, to have. */
@@ -66,7 +72,7 @@ export function typeParametersOf(linker: Linker, declaration: Declaration): Vari
       const expr = module.facts.exprs[base]!;
       return expr[0] === "instance" ? expr[2] : [];
     });
-  const ids = fact.typeParams ?? (module.language.rules.oneNamespace ? [...new Set(passed())] : []);
+  const ids = fact.typeParams ?? (!module.language.rules.blockScopes ? [...new Set(passed())] : []);
   return linker.evaluateAll(module, ids).filter((value) => value.is === "variable");
 }
 
@@ -85,6 +91,8 @@ export function instanceOf(linker: Linker, type: Value, typeArgs: readonly Value
     case "symbol": {
       const { declaration } = type;
       const { kind, traits } = declaration.fact;
+      if (traits & Trait.Variant)
+        return instanceOf(linker, symbolValue(declaration.module.declaration(declaration.fact.parent)), []);
       if (kind === "enum_variant") return { is: "primitive", name: "enum" };
       if (holdsValue(declaration) && !(traits & Trait.Implicit && kind !== "property")) {
         return instanceOf(linker, typeOf(linker, declaration, type.bindings), typeArgs, depth + 1);

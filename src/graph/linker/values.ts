@@ -58,7 +58,7 @@ export type Value =
   | { is: "missing"; owner: Declaration | undefined }
   /** The class of a type variable. */
   | { is: "class"; of: Value }
-  | { is: "folder"; path: string; module: Module }
+  | { is: "folder"; path: string; module: Module; entry?: Module }
   /** A value reached through something that is not a declaration, such as a dictionary's key. */
   | { is: "held"; value: Value }
   /** A type that was worked out by rules of thumb. The real one may have more members. */

@@ -7,6 +7,7 @@ import {
   Manner,
   Ref,
   REFERENCE_KINDS,
+  type Space,
   type SymbolFact,
   Trait,
   UNKNOWN,
@@ -14,7 +15,8 @@ import {
 import type { LookupRules } from "../language.ts";
 import type { Lines } from "../lines.ts";
 import { visit } from "./expressions.ts";
-import { Lazy } from "./scope.ts";
+import { exportExtensions } from "./extensions.ts";
+import { type Binding, isLocal, Lazy } from "./scope.ts";
 import { type PendingReference, State } from "./state.ts";
 import type { Draft } from "./symbols.ts";
 
@@ -28,7 +30,10 @@ const KIND_NUMBERS = new Map(REFERENCE_KINDS.map((kind, index) => [kind, index])
 
 export function bind(program: Program, lines: Lines, rules: LookupRules): Bound {
   const state = new State(rules);
+  const { home } = program;
+  if (home !== undefined) state.describer.names.home = state.describer.table.named("module", home);
   for (const node of program.body) visit(state, node);
+  for (const work of state.extensions) work();
   for (const work of state.deferred) work();
   const { table } = state.describer;
   const { drafts } = state.symbols;
@@ -39,8 +44,13 @@ export function bind(program: Program, lines: Lines, rules: LookupRules): Bound 
     endLine: lines.at(Infinity),
     traits: (program.open ? Trait.Open : 0) | (program.ownDefault ? Trait.Default : 0),
   });
-  const stars = state.stars.map((specifier) => table.named("module", specifier));
-  const facts = { symbols, exprs: table.exprs, references, exports, stars, listed: program.listed };
+  const stars = state.stars.map((star) => star.get());
+  const extended = exportExtensions(state);
+  exports.push(...extended);
+  const declares = program.declares && [
+    ...new Set([...program.declares, ...extended.map(([key]) => `./${key}`), ...extended.map(([key]) => key)]),
+  ];
+  const facts = { symbols, exprs: table.exprs, references, exports, stars, listed: program.listed, declares };
   return { facts, declarations: drafts.map((draft) => draft.nodes) };
 }
 
@@ -62,10 +72,11 @@ function describeReference({ describer }: State, reference: PendingReference): E
   if (subject instanceof Lazy) return subject.get();
   if (subject.kind === "load") return describer.table.named("module", subject.specifier);
   if (subject.kind === "name") {
-    const binding = describer.bindingOf(subject, space);
-    if (binding) return describer.declaration(binding, space, subject.start);
-    reference.manner |= Manner.Undeclared;
+    const binding = describer.names.bindingOf(subject, space);
+    if (binding ? isLocal(binding) : subject.local) return undefined;
+    if (!binding) reference.manner |= Manner.Undeclared;
   }
+  if (reference.call) return describer.callee(reference.call);
   return space === "type" ? describer.entity(subject) : describer.value(subject);
 }
 
@@ -81,9 +92,9 @@ function describeExports(state: State): ExportFact[] {
       .reduce((all, node) => all | ("traits" in node ? node.traits : 0), 0);
     const destructured = drafts.some((draft) => draft.nodes.length === 0 && draft.traits & Trait.Exported);
     if (!rules.exportsEverything && !destructured && !(traits & Trait.Exported)) continue;
-    if (rules.exportsEverything && !name.startsWith("_")) for (const draft of drafts) draft.traits |= Trait.Exported;
-    const asValue = describer.declaration((value ?? type)!, "value", Infinity) ?? UNKNOWN;
-    const asType = type ? (describer.declaration(type, "type", Infinity) ?? UNKNOWN) : asValue;
+    if (rules.hidesUnderscored && !name.startsWith("_")) for (const draft of drafts) draft.traits |= Trait.Exported;
+    const asValue = describer.names.declaration((value ?? type)!, "value", Infinity) ?? UNKNOWN;
+    const asType = type ? (describer.names.declaration(type, "type", Infinity) ?? UNKNOWN) : asValue;
     exports.push([traits & Trait.Default ? "default" : name, asValue, asType]);
   }
   return exports;
@@ -95,7 +106,7 @@ function symbolFact({ describer }: State, draft: Draft, lines: Lines): SymbolFac
   const type =
     declared?.get() ??
     (overloads ? describer.table.combine("overloads", all(overloads)) : describer.union(all(values)));
-  const last = kind === "variable" || kind === "interface" || kind === "namespace" ? nodes[0] : nodes.at(-1);
+  const last = kind === "function" || kind === "method" || kind === "property" ? nodes.at(-1) : nodes[0];
   const fact: SymbolFact = {
     name,
     kind,
@@ -106,6 +117,10 @@ function symbolFact({ describer }: State, draft: Draft, lines: Lines): SymbolFac
     type,
   };
   if (draft.bases) fact.bases = all(draft.bases);
+  if (draft.aliases) {
+    const as = (binding: Binding, space: Space): ExprId => describer.names.declaration(binding, space, 0) ?? UNKNOWN;
+    fact.aliases = draft.aliases.map((binding) => [binding.name, as(binding, "value"), as(binding, "type")]);
+  }
   if (draft.typeParams) fact.typeParams = all(draft.typeParams);
   return fact;
 }

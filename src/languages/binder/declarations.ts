@@ -1,12 +1,12 @@
 /** Declares the symbols of functions, types and variables, and walks inside them. */
-import type { Assign, Collection, Export, Func, Node, Parameter, TypeDeclaration, Variable } from "../code.ts";
+import type { Assign, Collection, Export, Func, Node, Parameter, Variable } from "../code.ts";
 import { type ExprId, type ParameterFact, providerKey, type SymbolKind, Trait, UNKNOWN } from "../facts.ts";
-import { spelling } from "../walk.ts";
-import { expectedOf, visit, visitBody, visitDecorators, visitReferring } from "./expressions.ts";
+import { expectedOf, visit, visitBody, visitDecorators } from "./expressions.ts";
 import { bindName, bindPattern } from "./patterns.ts";
 import { type Binding, Lazy, Scope } from "./scope.ts";
 import type { Frame, State } from "./state.ts";
 import { type Container, containerOf, type Draft } from "./symbols.ts";
+import { declareType } from "./type-declarations.ts";
 import { declareTypeParameters, visitType } from "./types.ts";
 
 /** Objects with more fields than this are data, and get no symbols. */
@@ -21,7 +21,7 @@ interface FunctionContext {
 }
 
 /** The symbol for a declaration in the current scope. Overloads and repeated declarations share one. */
-function declare(state: State, binding: Binding, kind: SymbolKind, at: number, traits: number): Draft {
+export function declare(state: State, binding: Binding, kind: SymbolKind, at: number, traits: number): Draft {
   const { symbols, owner, scope } = state;
   const earlier = symbols.drafts[binding.symbol];
   const local = !state.atTopLevel;
@@ -43,21 +43,26 @@ export function declareFunction(
   declaration: Func | Variable,
   expected?: Lazy,
 ): void {
+  if (node.traits & Trait.Hoisted) {
+    const { symbols } = state;
+    let holder = state.owner;
+    while (holder.parent >= 0 && holder.kind !== "namespace") holder = symbols.drafts[holder.parent]!;
+    return visitFunction(state, node, {
+      symbol: symbols.attach(symbols.add(name, "function", holder.index, node.at, node.traits), node),
+    });
+  }
   const inClass = state.scope.kind === "class";
   const binding = state.bind(name, declaration, "value");
   const at = declaration.kind === "function" ? node.at : declaration.target.start;
   const symbol = declare(state, binding, inClass ? methodKind(node) : "function", at, node.traits | declaration.traits);
   state.symbols.attach(symbol, declaration).declared ??= expected;
   if (declaration.kind === "variable" && declaration.target.kind === "name") declaration.target.binding = binding;
-  if (node.provides)
-    state.exports.push({
-      name: providerKey(node.provides),
-      describe: () => state.describer.table.symbol(symbol.index),
-    });
+  const exported = node.provides ? providerKey(node.provides) : node.exportedAs;
+  if (exported) state.exports.push({ name: exported, describe: () => state.describer.table.symbol(symbol.index) });
   visitFunction(state, node, { symbol, expected, type: inClass ? state.owner : undefined });
 }
 
-function methodKind(node: Func): SymbolKind {
+export function methodKind(node: Func): SymbolKind {
   return node.traits & (Trait.Getter | Trait.Setter) ? "property" : "method";
 }
 
@@ -108,7 +113,7 @@ function resultOf(state: State, func: Lazy): Lazy {
   return new Lazy(() => state.describer.table.about(func.get(), ["call", func.get(), [["...", UNKNOWN]], []]));
 }
 
-function selfOf(state: State, type: Draft | undefined, traits: number): Lazy | undefined {
+export function selfOf(state: State, type: Draft | undefined, traits: number): Lazy | undefined {
   const { table } = state.describer;
   return type && new Lazy(() => (traits & Trait.Static ? table.symbol(type.index) : table.add(["self", type.index])));
 }
@@ -193,98 +198,13 @@ function declaredTypeOf(state: State, { traits }: Parameter, type: Node): Lazy {
   );
 }
 
-export function declareType(state: State, node: TypeDeclaration, name: string, traits: number = 0): void {
-  const { describer, symbols } = state;
-  const isValue = node.role !== "interface" && node.role !== "type_alias";
-  const binding = state.bind(name || "(anonymous)", node, "type");
-  const symbol = symbols.attach(declare(state, binding, node.role, node.at, node.traits | traits), node);
-  symbol.traits |= node.traits;
-  if (isValue && !state.rules.oneNamespace) {
-    const value = state.bind(binding.name, node, "value");
-    if (value.symbol < 0) value.symbol = symbol.index;
-  }
-  describer.supplied.set(node, new Lazy(() => describer.table.symbol(symbol.index)));
-  if (node.role === "namespace") {
-    return state.enter(new Scope("namespace", state.scope), symbol, () =>
-      node.members.forEach((member) => visit(state, member)),
-    );
-  }
-  const outer = state.frame;
-  state.enter(new Scope("block", state.scope), symbol, () => {
-    visitDecorators(state, node.decorators);
-    const typeParams = declareTypeParameters(state, node.typeParams);
-    if (typeParams.length > 0) symbol.typeParams ??= typeParams;
-    declareBases(state, node, symbol);
-    state.frame = { ...outer, self: selfOf(state, symbol, 0), type: symbol };
-    if (state.rules.blockScopes) declareMembers(state, node.members, containerOf(symbol));
-    else
-      state.enter(new Scope("class", state.scope), symbol, () =>
-        node.members.forEach((member) => visit(state, member)),
-      );
-  });
-  state.frame = outer;
-}
-
-function declareBases(state: State, node: TypeDeclaration, symbol: Draft): void {
-  const { describer } = state;
-  for (const type of node.implemented) visitType(state, type, "implements");
-  for (const base of node.bases) {
-    if (node.role === "type_alias") {
-      visitType(state, base);
-      symbol.declared = describer.lazyType(base);
-    } else if (base.kind === "pair") {
-      visit(state, base);
-    } else if (node.role === "class") {
-      const [parent, args] = base.kind === "generic" ? [base.base, base.args] : [base, []];
-      visitReferring(state, parent, "extends");
-      for (const argument of args) visitType(state, argument);
-      const instance = (): ExprId =>
-        describer.table.instance(
-          describer.value(parent),
-          args.map((argument) => describer.type(argument)),
-        );
-      (symbol.bases ??= []).push(new Lazy(instance));
-    } else {
-      visitType(state, base, "extends");
-      (symbol.bases ??= []).push(describer.lazyType(base));
-    }
-  }
-}
-
-export function declareMembers(state: State, members: readonly Node[], container: Container): void {
-  const { symbols, describer } = state;
-  const { owner } = container;
-  const type = container.traits & Trait.Field ? undefined : owner;
-  for (const node of members) {
-    if (node.kind === "function" && node.name) {
-      const symbol = symbols.attach(symbols.member(container, node.name, methodKind(node), node.at, node.traits), node);
-      visitFunction(state, node, { symbol, type });
-    } else if (node.kind === "variable" && node.target.kind === "name") {
-      const { target, value, traits } = node;
-      const kind = value?.kind === "function" ? "method" : owner.kind === "enum" ? "enum_variant" : "property";
-      const symbol = symbols.attach(symbols.member(container, target.name, kind, target.start, traits), node);
-      symbol.declared = node.type && describer.lazyType(node.type);
-      state.enter(state.scope, symbol, () => {
-        visitDecorators(state, node.decorators);
-        visitType(state, node.type);
-        if (value?.kind === "function") return visitFunction(state, value, { symbol, type, expected: symbol.declared });
-        if (value) symbol.values.push(describer.lazyValue(value));
-        visitInitialiser(state, node, symbol, symbol.declared);
-      });
-    } else {
-      // A key such as `[Hook.MOUNTED]` gives a member whose name is not written.
-      if (node.kind === "member" && spelling(node.object) !== "Symbol") owner.traits |= Trait.Open;
-      visit(state, node);
-    }
-  }
-}
-
 export function declareVariable(state: State, node: Variable): void {
   const { target, value, traits } = node;
   const { describer } = state;
   const declared = node.type && describer.lazyType(node.type);
   let symbol: Draft | undefined;
-  if (target.kind === "name" && value?.kind === "function" && state.rules.blockScopes) {
+  const isClosure = state.rules.declaresInOrder && !state.atTopLevel;
+  if (target.kind === "name" && value?.kind === "function" && state.rules.blockScopes && !isClosure) {
     declareFunction(state, value, target.name, node, declared);
     symbol = state.symbols.declaredBy.get(node);
   } else if (target.kind === "name" && value?.kind === "type") {
@@ -296,7 +216,10 @@ export function declareVariable(state: State, node: Variable): void {
     else bindPattern(state, target, source, placement);
     visitInitialiser(state, node, symbol, declared);
   }
-  state.enter(state.scope, symbol ?? state.owner, () => visitType(state, node.type));
+  state.enter(state.scope, symbol ?? state.owner, () => {
+    visitDecorators(state, node.decorators);
+    visitType(state, node.type);
+  });
 }
 
 /** Walks the value of a variable, under its symbol if it has one. */
@@ -311,7 +234,7 @@ export function visitInitialiser(
   if (!state.symbols.declaredBy.has(node)) state.symbols.attach(symbol, node);
   const held = value?.kind === "operation" && value.operator === "satisfies" ? value.operands[0] : value;
   state.enter(state.scope, symbol, () => {
-    if (held?.kind !== "object") return visit(state, value, expected);
+    if (held?.kind !== "object" || held.type) return visit(state, value, expected);
     const checked = value?.kind === "operation" ? value.operands[1] : undefined;
     visitType(state, checked);
     visitHeldObject(state, held, checked ? state.describer.lazyType(checked) : expected);

@@ -1,27 +1,34 @@
-import type { Call, Collection, Constant, Func, Name, Node, Operation } from "../code.ts";
+import type { Call, Collection, Constant, Func, Member, Name, Node, Operation } from "../code.ts";
 import { type ExprId, type Field, type Space, UNKNOWN } from "../facts.ts";
 import type { LookupRules } from "../language.ts";
 import { ExprTable } from "./exprs.ts";
-import { type Binding, Lazy, Scope } from "./scope.ts";
+import { Names } from "./names.ts";
+import { type Binding, isLocal, Lazy } from "./scope.ts";
 import type { SymbolTable } from "./symbols.ts";
 
 const MAX_ARGUMENTS = 8;
 const MAX_ITEMS = 3;
 const MAX_FIELDS = 100;
 const MAX_SOURCES = 200;
+const TESTS = new Set(["!", "==", "!=", "<", ">", "<=", ">=", "instanceof"]);
+const ARITHMETIC = new Set(["+", "-", "*", "/", "%"]);
 
 /** Describes values and types as expressions for the linker. It runs after the binder has declared every name. */
 export class Describer {
   readonly table = new ExprTable();
+  readonly names: Names;
   /** Nodes whose description the binder supplies: functions, types, receivers and objects with symbols. */
   readonly supplied = new Map<Node, Lazy>();
   private readonly calls = new Map<Call, ExprId>();
+  private readonly callees = new Map<Call, ExprId>();
   private readonly callShapes = new Map<Call, ExprId>();
 
   constructor(
     private readonly rules: LookupRules,
     private readonly symbols: SymbolTable,
-  ) {}
+  ) {
+    this.names = new Names(rules, this.table);
+  }
 
   lazyValue(node: Node): Lazy {
     return new Lazy(() => this.value(node));
@@ -31,32 +38,37 @@ export class Describer {
     return new Lazy(() => this.type(node));
   }
 
-  bindingOf(node: Name, space: Space): Binding | undefined {
-    return (node.binding ??=
-      node.scope && Scope.find(node.scope, node.name, this.rules.oneNamespace ? "value" : space));
-  }
-
   value(node: Node): ExprId {
     const { table } = this;
     switch (node.kind) {
       case "name":
         return this.name(node, "value");
       case "member":
-        return table.member(this.value(node.object), node.name);
+        return this.member(node, "value");
       case "literal":
-        return this.constant(node.value);
+        return node.primitive ? table.named("primitive", node.primitive) : this.constant(node.value);
       case "call":
         return this.call(node, this.calls, (argument) => this.value(argument));
       case "index":
         return this.item(this.value(node.object), node.key);
       case "list":
       case "set":
+        if (node.type) return this.type(node.type);
         return this.builtin(node.kind, [this.sample(node, (item) => this.element(item))]);
       case "tuple":
         return table.add(["tuple", node.items.slice(0, MAX_ARGUMENTS).map((item) => this.value(item))]);
       case "map":
+        if (node.type) return this.type(node.type);
         return this.builtin("map", [UNKNOWN, this.sample(node, (item) => this.value(item))]);
+      case "block":
+        return node.body.length > 0 ? this.value(node.body.at(-1)!) : this.constant(null);
+      case "return":
+      case "throw":
+      case "break":
+      case "continue":
+        return this.constant(null);
       case "object":
+        if (node.type) return this.type(node.type);
         return this.supplied.get(node)?.get() ?? this.record(node, -1);
       case "operation":
         return this.operation(node);
@@ -84,7 +96,7 @@ export class Describer {
     const { table } = this;
     switch (node.kind) {
       case "name":
-        if (this.bindingOf(node, "type")?.node.kind === "type-parameter") return node.binding!.declared!.get();
+        if (this.names.bindingOf(node, "type")?.node.kind === "type-parameter") return node.binding!.declared!.get();
         return table.instance(this.entity(node), []);
       case "member":
         return table.instance(this.entity(node), []);
@@ -121,11 +133,26 @@ export class Describer {
 
   /** A call in which callbacks and literals are left vague, so that their own types can depend on it. */
   callShape(node: Call): ExprId {
-    return this.call(node, this.callShapes, (argument) => {
-      const { kind } = argument;
-      const vague = kind === "function" || kind === "object" || kind === "list";
-      return vague ? this.table.named("primitive", kind) : this.value(argument);
-    });
+    return this.call(node, this.callShapes, (argument) => this.shape(argument));
+  }
+
+  /** What a call names. Where there are overloads, its arguments have a say. */
+  callee(node: Call): ExprId {
+    const { callee, args } = node;
+    if (!this.rules.overloads || (callee.kind !== "name" && callee.kind !== "member")) return this.value(callee);
+    if (node.construct) return this.entity(callee);
+    let id = this.callees.get(node);
+    if (id !== undefined) return id;
+    const named = callee.kind === "name" ? this.name(callee, "call") : this.member(callee, "call");
+    id = this.table.about(named, ["chosen", named, args.map((argument) => this.shape(argument))]);
+    this.callees.set(node, id);
+    return id;
+  }
+
+  /** What has the fields of a literal or pattern: an instance of its type, or the enum variant that it names. */
+  fieldsOf(type: Node): ExprId {
+    const named = type.kind === "name" && type.absolute ? [] : [this.type(type)];
+    return this.table.combine("all", [...named, this.entity(type)]);
   }
 
   record(node: Collection, owner: number): ExprId {
@@ -150,25 +177,26 @@ export class Describer {
     return this.table.combine("union", parts);
   }
 
-  /** What a binding stands for, if it is a symbol or an import. */
-  declaration(binding: Binding, space: Space, at: number): ExprId | undefined {
-    const { imported, symbol, redeclared } = binding;
-    if (imported) return this.table.imported(imported.specifier, imported.name, space);
-    if (symbol >= 0) return this.table.symbol(redeclared?.findLast((later) => later.at <= at)?.symbol ?? symbol);
-    return undefined;
-  }
-
   /** The type that a guard function, such as `x is T`, proves of its argument. */
   guarded(node: Func): ExprId {
     const { returns } = node;
     return returns?.kind === "operation" && returns.operator === "is" ? this.type(returns.operands[0]!) : UNKNOWN;
   }
 
+  private shape(argument: Node): ExprId {
+    const { kind } = argument;
+    const vague = kind === "function" || ((kind === "object" || kind === "list") && !argument.type);
+    return vague ? this.table.named("primitive", kind) : this.value(argument);
+  }
+
+  private member({ object, name, path }: Member, space: Space): ExprId {
+    return this.table.member(path ? this.entity(object) : this.value(object), name, space);
+  }
+
   private name(node: Name, space: Space): ExprId {
-    const binding = this.bindingOf(node, space);
-    if (!binding) return this.table.global(node.name, space);
-    const declaration = this.declaration(binding, space, node.start);
-    if (declaration !== undefined) return declaration;
+    const binding = this.names.bindingOf(node, space);
+    if (!binding && node.local) return UNKNOWN;
+    if (!binding || !isLocal(binding)) return this.names.describe(node, binding, space);
     const value = binding.declared?.get() ?? this.assigned(binding, node);
     if (!binding.hints) return value;
     const certain = binding.hints.findLast(({ start, end }) => start <= node.start && node.end <= end);
@@ -201,7 +229,7 @@ export class Describer {
     let id = known.get(node);
     if (id !== undefined) return id;
     known.set(node, UNKNOWN);
-    const callee = this.value(node.callee);
+    const callee = this.callee(node);
     if (callee === UNKNOWN) return UNKNOWN;
     const args = node.args.slice(0, MAX_ARGUMENTS).map((argument): Field => {
       if (argument.kind === "pair") return [argument.name, describe(argument.value)];
@@ -242,6 +270,29 @@ export class Describer {
       }
       case "as":
         return this.type(operands[1]!);
+      case "?":
+      case "indexes": {
+        const of = this.value(operands[0]!);
+        return operator === "?"
+          ? this.table.about(of, ["enter", of])
+          : this.builtin("list", [this.table.about(of, ["key", of])]);
+      }
+      case "entries": {
+        const of = this.value(operands[0]!);
+        return this.builtin("list", [
+          this.table.add(["tuple", [this.table.add(["key", of]), this.table.add(["element", of])]]),
+        ]);
+      }
+      case "new":
+        return this.table.instance(this.value(operands[0]!), []);
+      case "..":
+      case "..=":
+      case "repeat":
+        return this.builtin("list", [operator === "repeat" ? this.value(operands[0]!) : this.constant(0)]);
+      case "switch":
+        return this.union(operands.slice(1).map((arm) => this.value(arm)));
+      case "ref":
+      case "deref":
       case "satisfies":
       case "...":
         return this.value(operands[0]!);
@@ -255,8 +306,18 @@ export class Describer {
       case "regex":
         return this.table.named("primitive", operator === "regex" ? "RegExp" : "string");
       default:
-        return UNKNOWN;
+        return this.rules.conversionCost ? this.computed(operator, operands) : UNKNOWN;
     }
+  }
+
+  /** The built-in type of a test, a sum or a concatenation, where it chooses among overloads. */
+  private computed(operator: string, operands: readonly Node[]): ExprId {
+    if (TESTS.has(operator)) return this.constant(true);
+    const text = operands.find(
+      (operand) => operand.kind === "literal" && typeof operand.value === "string" && operand.value.length !== 1,
+    );
+    if (operator === "+" && text) return this.value(text);
+    return ARITHMETIC.has(operator) ? this.union(operands.map((operand) => this.value(operand))) : UNKNOWN;
   }
 
   private typeOperation({ operator, operands }: Operation): ExprId {
@@ -269,7 +330,7 @@ export class Describer {
           operands.map((operand) => this.type(operand)),
         );
       case "typeof":
-        return this.value(first);
+        return first.kind === "member" ? this.table.add(["guess", this.value(first)]) : this.value(first);
       case "result of":
         return this.table.add(["call", this.type(first), [["...", UNKNOWN]], []]);
       case "instance of":
@@ -278,6 +339,13 @@ export class Describer {
       case "class of":
         return this.table.add([operator === "await" ? "await" : "class", this.type(first)]);
       case "...":
+      case "map of":
+      case "stream of":
+        return this.builtin(
+          operator === "map of" ? "map" : "generator",
+          operands.map((operand) => this.type(operand)),
+        );
+      case "pointer":
       case "readonly":
         return this.type(first);
       case "primitive":

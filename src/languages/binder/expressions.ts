@@ -1,13 +1,15 @@
 /** The binder's walk over statements and expressions. It notes each reference, and the scope of each name. */
-import type { Block, Branch, Call, Collection, Loop, Node, Operation, Span } from "../code.ts";
-import type { ReferenceKind } from "../facts.ts";
-import { partsOf } from "../walk.ts";
-import { declareFunction, declareType, declareVariable, visitFunction, visitHeldObject } from "./declarations.ts";
+import type { Block, Branch, Call, Collection, Loop, Name, Node, Operation, Span } from "../code.ts";
+import { type ExprId, type ReferenceKind, Trait } from "../facts.ts";
+import { operandsOf, partsOf } from "../walk.ts";
+import { declareFunction, declareVariable, visitFunction, visitHeldObject } from "./declarations.ts";
+import { declareExtension } from "./extensions.ts";
 import { visitExport, visitImport, visitLoad } from "./modules.ts";
 import { bindPattern, visitAssignment } from "./patterns.ts";
 import { Lazy, Scope } from "./scope.ts";
 import type { State } from "./state.ts";
-import { visitType } from "./types.ts";
+import { declareType } from "./type-declarations.ts";
+import { visitQualifier, visitType } from "./types.ts";
 
 /** `expected` is the type that the surroundings give the value, which types a callback's parameters. */
 export function visit(state: State, node: Node | undefined, expected?: Lazy): void {
@@ -26,6 +28,7 @@ export function visit(state: State, node: Node | undefined, expected?: Lazy): vo
       return visitReceiver(state, node);
     case "object":
     case "list":
+    case "map":
       return visitCollection(state, node, expected);
     case "operation":
       return visitOperation(state, node, expected);
@@ -35,7 +38,9 @@ export function visit(state: State, node: Node | undefined, expected?: Lazy): vo
     case "function":
       return node.name ? declareFunction(state, node, node.name, node) : visitFunction(state, node, { expected });
     case "type":
-      return declareType(state, node, node.name);
+      return node.traits & Trait.Extension && node.role === "class"
+        ? declareExtension(state, node)
+        : declareType(state, node, node.name);
     case "variable":
       return declareVariable(state, node);
     case "assign":
@@ -61,7 +66,7 @@ export function visit(state: State, node: Node | undefined, expected?: Lazy): vo
     }
     case "return":
       if (node.value) state.frame.returned.push(node.value);
-      if (node.value?.kind === "object" && state.frame.namesFields)
+      if (node.value?.kind === "object" && !node.value.type && state.frame.namesFields)
         return visitHeldObject(state, node.value, state.frame.expected);
       return visit(state, node.value, state.frame.expected);
     case "import":
@@ -89,7 +94,8 @@ export function visitReferring(state: State, node: Node, kind: ReferenceKind, ma
     node.scope = state.scope;
     state.refer(kind, node, node.start, manner);
   } else if (node.kind === "member") {
-    visit(state, node.object);
+    if (node.path) visitQualifier(state, node.object);
+    else visit(state, node.object);
     state.refer(kind, node, node.end - 1, manner);
   } else {
     visit(state, node);
@@ -104,12 +110,17 @@ function visitReceiver(state: State, node: Node): void {
 }
 
 function takesContext(node: Node): boolean {
-  return node.kind === "function" || node.kind === "object" || node.kind === "list";
+  return node.kind === "function" || node.kind === "object" || node.kind === "list" || node.kind === "map";
 }
 
 function visitCall(state: State, node: Call): void {
   const { describer } = state;
   visitReferring(state, node.callee, node.construct ? "instantiates" : "calls");
+  const reference = state.references.at(-1);
+  if (state.rules.overloads && reference?.subject === node.callee) {
+    reference.space = node.construct ? "type" : "call";
+    reference.call = node;
+  }
   if (node.callee.kind === "super") {
     state.refer("calls", new Lazy(() => describer.table.add(["class", describer.value(node.callee)])), node.start);
   }
@@ -130,13 +141,22 @@ export function expectedOf(state: State, item: Node, expected: Lazy | undefined)
   if (!expected || !takesContext(item.kind === "pair" ? item.value : item)) return undefined;
   return new Lazy(() => {
     const of = expected.get();
+    if (item.kind === "pair" && item.key) return state.describer.table.about(of, ["index", of]);
     return state.describer.table.about(of, item.kind === "pair" ? ["item", of, item.name] : ["element", of]);
   });
 }
 
-function visitCollection(state: State, node: Collection, expected: Lazy | undefined): void {
+function visitCollection(state: State, node: Collection, around: Lazy | undefined): void {
+  const { describer } = state;
+  const { type } = node;
+  visitType(state, type, node.kind === "object" ? "instantiates" : "uses-type");
+  const expected = type ? describer.lazyType(type) : around;
+  // A literal that names its type, or stands in one that does, names that type's fields.
+  const holder = type ? new Lazy(() => describer.fieldsOf(type)) : state.rules.declaresInOrder ? around : undefined;
   for (const item of node.items) {
-    if (item.kind === "pair") visit(state, item.key);
+    if (item.kind === "pair" && item.key) visit(state, item.key);
+    else if (item.kind === "pair" && holder && node.kind === "object")
+      state.refer("accesses-property", new Lazy(() => describer.table.member(holder.get(), item.name)), item.start);
     visit(state, item.kind === "pair" ? item.value : item, expectedOf(state, item, expected));
   }
 }
@@ -151,6 +171,7 @@ function visitOperation(state: State, node: Operation, expected: Lazy | undefine
     for (const name of operands) if (name.kind === "literal") declareOuter(state, name, `${name.value}`);
     return;
   }
+  if (operator === "switch" && state.rules.declaresInOrder) return visitSwitch(state, node);
   if (operator === "yield" && operands[0]) state.frame.yielded.push(operands[0]);
   for (const operand of operands) visit(state, operand, operator === "||" || operator === "??" ? expected : undefined);
   if (operator === "assert") narrow(state, operands[0]!, { start: node.end, end: state.block.end }, true);
@@ -167,8 +188,48 @@ function declareOuter(state: State, at: Node, name: string): void {
   });
 }
 
+/** Each arm has its own names, which its patterns take from the subject. */
+function visitSwitch(state: State, { operands: [subject, ...arms] }: Operation): void {
+  visit(state, subject);
+  const value = state.describer.lazyValue(subject!);
+  for (const arm of arms) {
+    if (arm.kind !== "if") continue;
+    state.inBlockScope(() => {
+      for (const part of partsOf(arm.test)) {
+        const label = operandsOf(part, "label")?.[0];
+        if (label?.kind === "name") visitLabel(state, label, value);
+        else if (part?.kind !== "variable" || part.value) visit(state, part);
+        else {
+          visitType(state, part.type);
+          const declared = part.type && state.describer.lazyType(part.type);
+          bindPattern(state, part.target, value, { declares: part, declared, reach: arm });
+        }
+      }
+      visit(state, arm.whenTrue);
+    });
+  }
+}
+
+function visitLabel(state: State, label: Name, subject: Lazy): void {
+  const { describer } = state;
+  label.scope = state.scope;
+  const named = (): ExprId =>
+    describer.table.add(["scoped", label.name, "value", [subject.get()], describer.value(label)]);
+  state.refer("references", new Lazy(named), label.start);
+  state.references.at(-1)!.node = label;
+}
+
+/** Whether a test is a pattern match, as in `if let`, whose names hold in the first arm alone. */
+function declaresNames(test: Node): boolean {
+  return test.kind === "variable" || (operandsOf(test, "&&")?.some(declaresNames) ?? false);
+}
+
 function visitBranch(state: State, node: Branch, expected: Lazy | undefined): void {
   const { test, whenTrue, whenFalse } = node;
+  if (declaresNames(test)) {
+    state.inBlockScope(() => [test, whenTrue].forEach((part) => visit(state, part)));
+    return visit(state, whenFalse);
+  }
   visit(state, test);
   narrow(state, test, whenTrue, true);
   const last = whenTrue.kind === "block" ? whenTrue.body.at(-1) : undefined;
@@ -186,6 +247,8 @@ function narrow(state: State, test: Node, span: Span, holds: boolean): void {
     const binding = subject?.kind === "name" ? Scope.find(state.scope, subject.name, "value") : undefined;
     if (binding) (binding.hints ??= []).push({ start: span.start, end: span.end, value });
   };
+  // Where each declaration fixes a name's type, no test changes it.
+  if (state.rules.declaresInOrder) return;
   if (test.kind === "call" && holds) {
     hint(test.args[0], new Lazy(() => describer.table.add(["guard", describer.value(test.callee)])));
   } else if (test.kind === "operation") {
@@ -207,7 +270,10 @@ function visitLoop(state: State, node: Loop): void {
       const element = new Lazy(() => state.describer.table.add(["element", state.describer.value(over)]));
       const declared = target.kind === "variable";
       const declares = declared || body.kind !== "block" ? target : undefined;
-      bindPattern(state, declared ? target.target : target, element, { declares, reach: body });
+      const type = declared ? target.type : undefined;
+      visitType(state, type);
+      const placement = { declares, declared: type && state.describer.lazyType(type), reach: body };
+      bindPattern(state, declared ? target.target : target, element, placement);
     }
     visit(state, node.test);
     visit(state, body);

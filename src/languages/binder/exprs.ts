@@ -39,7 +39,7 @@ export class ExprTable {
 
   member(of: ExprId, name: string, space: Space = "value"): ExprId {
     const table = (this.members[of] ??= new Map<string, ExprId>());
-    return this.shared(table, space === "type" ? ` ${name}` : name, ["member", of, name, space]);
+    return this.shared(table, space === "value" ? name : `${space} ${name}`, ["member", of, name, space]);
   }
 
   instance(of: ExprId, typeArgs: ExprId[]): ExprId {

@@ -1,9 +1,10 @@
 /** Binds imports and exports. */
-import type { Export, Import, Load } from "../code.ts";
+import type { Export, Import, Load, Node } from "../code.ts";
 import { type ExprId, Manner, type Space, Trait, UNKNOWN } from "../facts.ts";
-import { declareType, visitFunction, visitInitialiser } from "./declarations.ts";
+import { visitFunction, visitInitialiser } from "./declarations.ts";
 import { Lazy, Scope } from "./scope.ts";
 import type { State } from "./state.ts";
+import { declareType } from "./type-declarations.ts";
 
 function deferral(state: State): number {
   return state.scope.home.kind === "function" ? Manner.Deferred : 0;
@@ -11,32 +12,54 @@ function deferral(state: State): number {
 
 export function visitImport(state: State, node: Import): void {
   const { table } = state.describer;
-  const { specifier, names } = node;
+  const { specifier, names, through } = node;
   const kind = node.kind === "import" ? "imports" : "re-exports";
   const manner = (typeOnly: boolean): number => deferral(state) | (node.typeOnly || typeOnly ? Manner.TypeOnly : 0);
   const erased = names.length > 0 && names.every((name) => name.typeOnly);
-  state.refer(kind, new Lazy(() => table.named("module", specifier)), node.start, manner(erased) | Manner.WholeModule);
+  const source = node.source && describeSource(state, node, node.source);
+  const module = source ?? new Lazy(() => table.named("module", specifier));
+  state.refer(kind, module, node.start, manner(erased) | Manner.WholeModule);
   for (const { name, as, typeOnly, binds, start } of names) {
     if (name === "*") {
-      state.stars.push(specifier);
+      importAll(state, node, through ? new Lazy(() => table.add(["offered", module.get(), through])) : module);
       continue;
     }
-    if (name)
-      state.refer(
-        kind,
-        new Lazy(() => table.imported(specifier, name, typeOnly || node.typeOnly ? "type" : "value")),
-        start,
-        manner(typeOnly),
-      );
+    const space = typeOnly || node.typeOnly ? "type" : "value";
+    const member = (): ExprId => (source ? table.member(source.get(), name) : table.imported(specifier, name, space));
+    if (name) state.refer(kind, new Lazy(member), start, manner(typeOnly));
     if (node.kind === "re-export" && !state.rules.exportsEverything) {
       state.exports.push({ name: as, describe: (space) => table.imported(specifier, name, space) });
       continue;
     }
     for (const space of ["value", "type"] as const) {
       const binding = state.bind(as, node, space);
-      if (binding.symbol < 0) binding.imported ??= { specifier: binds ?? specifier, name };
+      if (binding.symbol >= 0 || binding.imported) continue;
+      binding.imported = { specifier: binds ?? specifier, name, source };
+      if (space === "value" && state.scope.kind === "namespace" && state.rules.exportsEverything)
+        (state.owner.aliases ??= []).push(binding);
     }
   }
+}
+
+/** The path that an import takes its names from. It cannot start with one of those names. */
+function describeSource(state: State, node: Import, source: Node): Lazy {
+  let root = source;
+  while (root.kind === "member") root = root.object;
+  if (root.kind === "name") {
+    const { name } = root;
+    root.scope = state.scope;
+    if (node.names.some(({ as }) => as === name)) root.absolute = true;
+  }
+  return new Lazy(() => state.describer.entity(source));
+}
+
+/** A star's names are visible in its scope. A module or namespace offers them too, unless it only imports them. */
+function importAll(state: State, node: Import, module: Lazy): void {
+  const { scope, rules } = state;
+  (scope.stars ??= []).push(module);
+  if (rules.seesMembers && node.kind === "import" && !node.through) return;
+  if (scope.kind === "namespace") (state.owner.bases ??= []).push(module);
+  else if (scope.kind === "module" || !rules.blockScopes) state.stars.push(module);
 }
 
 export function visitLoad(state: State, node: Load): void {
@@ -69,7 +92,7 @@ function exportName(state: State, name: string, local: string, scope: Scope, at:
   const describe = (space: Space): ExprId => {
     const binding = Scope.find(scope, local, space) ?? Scope.find(scope, local, space === "type" ? "value" : "type");
     if (!binding) return describer.table.global(local, space);
-    return describer.declaration(binding, space, at) ?? UNKNOWN;
+    return describer.names.declaration(binding, space, at) ?? UNKNOWN;
   };
   if (scope.home.kind !== "namespace") state.exports.push({ name, describe });
   state.deferred.push(() => {

@@ -1,11 +1,12 @@
 /** Gives names their values: declarations, assignments and destructuring. */
-import type { Assign, Member, Name, Node, Span } from "../code.ts";
-import { type Expr, type ExprId, Manner, Trait } from "../facts.ts";
+import type { Assign, Call, Member, Name, Node, Span } from "../code.ts";
+import { type Expr, type ExprId, Manner, Trait, UNKNOWN } from "../facts.ts";
 import { declareAssignedMethod, visitInitialiser } from "./declarations.ts";
 import { visit, visitReferring } from "./expressions.ts";
-import { type Binding, Lazy, Scope } from "./scope.ts";
+import { Binding, Lazy, Scope } from "./scope.ts";
 import type { State } from "./state.ts";
 import { containerOf, type Draft } from "./symbols.ts";
+import { visitType } from "./types.ts";
 
 export interface Placement {
   /** The declaration, when the pattern declares its names rather than assigns to them. */
@@ -32,7 +33,16 @@ export function bindPattern(state: State, target: Node, value: Lazy | undefined,
       return target.items.forEach((item, position) =>
         bindPattern(state, item, item.kind === "operation" ? source : part((of) => ["item", of, position]), inner),
       );
+    case "call":
+      return bindVariant(state, target, source, inner);
+    case "map":
+      for (const item of target.items) {
+        if (item.kind === "pair") visit(state, item.key);
+        bindPattern(state, item.kind === "pair" ? item.value : item, undefined, inner);
+      }
+      return;
     case "object":
+      visitType(state, target.type);
       for (const item of target.items) {
         if (item.kind !== "pair") bindPattern(state, item, source, inner);
         else if (item.key) {
@@ -44,7 +54,9 @@ export function bindPattern(state: State, target: Node, value: Lazy | undefined,
             inner,
           );
         } else {
-          const field = new Lazy(() => table.member(source?.get() ?? 0, item.name));
+          const holder = (): ExprId =>
+            target.type ? state.describer.fieldsOf(target.type) : (source?.get() ?? UNKNOWN);
+          const field = new Lazy(() => table.member(holder(), item.name));
           state.refer("accesses-property", field, item.start);
           bindPattern(state, item.value, field, inner);
         }
@@ -53,14 +65,32 @@ export function bindPattern(state: State, target: Node, value: Lazy | undefined,
     case "assign":
       visit(state, target.value);
       return bindPattern(state, target.target, value, placement);
-    case "operation":
-      return target.operands.slice(0, 1).forEach((operand) => bindPattern(state, operand, source, inner));
+    case "operation": {
+      const { operator, operands } = target;
+      if (operator === "^" || operator === "deref") return visit(state, target);
+      const whole = operator === "..." || operator === "|" || operator === "@";
+      return operands.forEach((operand) => bindPattern(state, operand, whole ? source : undefined, inner));
+    }
     case "member":
       noteField(state, target, value, placement.declared);
       return visitReferring(state, target, "accesses-property", Manner.Write);
     default:
       return visit(state, target);
   }
+}
+
+/** `Some(x)`: the names take the types of the variant's parameters, as the matched value has them if it is known. */
+function bindVariant(state: State, { callee, args }: Call, source: Lazy | undefined, placement: Placement): void {
+  const { describer } = state;
+  const { table } = describer;
+  visitReferring(state, callee, "references");
+  const variant = new Lazy(() => {
+    const own = source && "name" in callee ? [table.member(source.get(), callee.name)] : [];
+    return table.combine("all", [...own, describer.value(callee)]);
+  });
+  args.forEach((argument, position) =>
+    bindPattern(state, argument, new Lazy(() => table.add(["parameter", variant.get(), position])), placement),
+  );
 }
 
 /** Returns the symbol that the name declares or is, if it has one. */
@@ -86,7 +116,11 @@ export function bindName(state: State, node: Name, value: Lazy | undefined, plac
     return undefined;
   }
   const home = declares && !(traits & Trait.Hoisted) ? scope : scope.home;
-  const binding = (node.binding = state.bind(node.name, declares ?? node, "value", home));
+  const shadows = state.rules.declaresInOrder && !state.atTopLevel && placement.from !== undefined;
+  const binding = shadows
+    ? shadow(home, node, declares!, span.start)
+    : state.bind(node.name, declares ?? node, "value", home);
+  node.binding = binding;
   const isNew = binding.symbol < 0 || state.symbols.drafts[binding.symbol]!.kind === "namespace";
   if (isNew && !binding.imported && home.kind !== "function" && home.kind !== "block") {
     const { symbols, owner } = state;
@@ -98,6 +132,15 @@ export function bindName(state: State, node: Name, value: Lazy | undefined, plac
   }
   give(binding);
   return state.symbols.drafts[binding.symbol];
+}
+
+function shadow(scope: Scope, { name }: Name, declaration: Node, from: number): Binding {
+  const binding = new Binding(name, scope, declaration);
+  const table = scope.table("value");
+  binding.shadows = table.get(name);
+  binding.visibleFrom = from;
+  table.set(name, binding);
+  return binding;
 }
 
 export function visitAssignment(state: State, node: Assign): void {

@@ -26,7 +26,11 @@ export class Binding {
   symbol = -1;
   /** Later declarations under the same local name. */
   redeclared: { at: number; symbol: number }[] | undefined = undefined;
-  imported: { specifier: string; name: string } | undefined = undefined;
+  /** `source` describes what the name is a member of, where the specifier alone does not. */
+  imported: { specifier: string; name: string; source?: Lazy } | undefined = undefined;
+  /** The offset from which a local is visible, and the one that it shadows from there on. */
+  visibleFrom = 0;
+  shadows: Binding | undefined = undefined;
   declared: Lazy | undefined = undefined;
   readonly sources: Source[] = [];
   /** Types that a check of the name suggests. */
@@ -42,6 +46,11 @@ export class Binding {
   ) {}
 }
 
+/** Whether a name is neither a symbol nor an import. */
+export function isLocal({ imported, symbol }: Binding): boolean {
+  return !imported && symbol < 0;
+}
+
 export type ScopeKind = "module" | "namespace" | "class" | "function" | "block";
 
 export class Scope {
@@ -49,6 +58,10 @@ export class Scope {
   types: Map<string, Binding> | undefined = undefined;
   /** Names that a function declares as belonging to an outer scope. */
   outer: Set<string> | undefined = undefined;
+  /** The type or namespace whose members are visible here. */
+  holder: Lazy | undefined = undefined;
+  /** The modules and types all of whose names are imported here. */
+  stars: Lazy[] | undefined = undefined;
   /** The nearest scope that is not a block. */
   readonly home: Scope;
 
@@ -63,12 +76,13 @@ export class Scope {
     return space === "type" ? (this.types ??= new Map()) : (this.values ??= new Map());
   }
 
-  /** A class body's names are not visible inside its methods. */
-  static find(from: Scope, name: string, space: Space): Binding | undefined {
+  /** A class body's names are not visible inside its methods. Of a scope's names, a `call` sees only the imported. */
+  static find(from: Scope, name: string, space: Space, at: number = Infinity): Binding | undefined {
     for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
       if (scope.kind === "class" && from.home !== scope) continue;
-      const binding = (space === "type" ? scope.types : scope.values)?.get(name);
-      if (binding) return binding;
+      let binding = (space === "type" ? scope.types : scope.values)?.get(name);
+      while (binding && binding.visibleFrom > at) binding = binding.shadows;
+      if (binding && (space !== "call" || binding.imported)) return binding;
     }
     return undefined;
   }

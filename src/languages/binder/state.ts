@@ -1,4 +1,4 @@
-import type { Load, Member, Name, Node, Span } from "../code.ts";
+import type { Call, Load, Member, Name, Node, Span } from "../code.ts";
 import type { ExprId, ReferenceKind, Space } from "../facts.ts";
 import type { LookupRules } from "../language.ts";
 import { Describer } from "./describer.ts";
@@ -28,6 +28,8 @@ export interface PendingReference {
   subject: Name | Member | Load | Lazy;
   /** With a ready description, the name that should learn the reference's index. */
   node?: Name;
+  /** The call whose arguments choose among the overloads that the subject names. */
+  call?: Call;
 }
 
 /** What the binder's walks share: where they are in the file, and what they have found. */
@@ -37,7 +39,11 @@ export class State {
   readonly moduleScope = new Scope("module", undefined);
   readonly references: PendingReference[] = [];
   readonly exports: { name: string; describe(space: Space): ExprId }[] = [];
-  readonly stars: string[] = [];
+  readonly stars: Lazy[] = [];
+  /** Extensions wait until the types that they add to are declared. */
+  readonly extensions: (() => void)[] = [];
+  /** The symbols that stand for extended types of other files, by how the type is written. */
+  readonly extended = new Map<string, Draft>();
   /** Work that needs every name declared. */
   readonly deferred: (() => void)[] = [];
 

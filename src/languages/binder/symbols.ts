@@ -1,6 +1,6 @@
 import type { Node } from "../code.ts";
 import { type SymbolKind, Trait } from "../facts.ts";
-import type { Lazy } from "./scope.ts";
+import type { Binding, Lazy } from "./scope.ts";
 
 /** A symbol while its file is being bound. */
 export interface Draft {
@@ -18,6 +18,7 @@ export interface Draft {
   values: Lazy[];
   overloads: Lazy[] | undefined;
   bases: Lazy[] | undefined;
+  aliases: Binding[] | undefined;
   typeParams: Lazy[] | undefined;
   members: Members | undefined;
 }
@@ -44,12 +45,13 @@ export class SymbolTable {
       kind,
       parent,
       at,
-      traits,
+      traits: traits | ((this.drafts[parent]?.traits ?? 0) & Trait.Test),
       nodes: [],
       declared: undefined,
       values: [],
       overloads: undefined,
       bases: undefined,
+      aliases: undefined,
       typeParams: undefined,
       members: undefined,
     };

@@ -2,11 +2,12 @@
 import type { Node, TypeDeclaration, TypeParameter } from "../code.ts";
 import { type Field, Manner, type ReferenceKind, Trait, UNKNOWN } from "../facts.ts";
 import { partsOf } from "../walk.ts";
-import { declareMembers, visitFunction } from "./declarations.ts";
+import { visitFunction } from "./declarations.ts";
 import { visit, visitReferring } from "./expressions.ts";
 import { Lazy, Scope } from "./scope.ts";
 import type { State } from "./state.ts";
 import type { Container } from "./symbols.ts";
+import { declareMembers } from "./type-declarations.ts";
 
 export function visitType(state: State, node: Node | undefined, kind: ReferenceKind = "uses-type"): void {
   if (!node) return;
@@ -14,7 +15,7 @@ export function visitType(state: State, node: Node | undefined, kind: ReferenceK
     case "name":
     case "member":
       visitQualifier(state, node);
-      return state.refer(kind, node, node.end - 1, Manner.TypeOnly, "type");
+      return state.refer(kind, node, node.end - 1, kind === "instantiates" ? 0 : Manner.TypeOnly, "type");
     case "generic":
       visitType(state, node.base, kind);
       return node.args.forEach((argument) => visitType(state, argument));
@@ -47,7 +48,7 @@ function visitParts(state: State, node: Node): void {
   for (const part of partsOf(node)) visitType(state, part);
 }
 
-function visitQualifier(state: State, node: Node): void {
+export function visitQualifier(state: State, node: Node): void {
   if (node.kind === "name") node.scope = state.scope;
   else if (node.kind === "member") visitQualifier(state, node.object);
   else visit(state, node);

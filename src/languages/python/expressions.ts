@@ -1,5 +1,6 @@
 /** Lowers Python's expressions and patterns. */
 import type { Node } from "../code.ts";
+import { numberLiteral, unary } from "../literals.ts";
 import * as make from "../nodes.ts";
 import type { Syntax } from "../tree-sitter.ts";
 import { lowerLambda } from "./declarations.ts";
@@ -42,13 +43,8 @@ export function lower(lowering: Lowering, node: Syntax): Node {
       );
     }
     case "integer":
-    case "float": {
-      const value = Number(lowering.text(node).replaceAll("_", ""));
-      const exact = node.type === "float" ? Number.isFinite(value) : Number.isSafeInteger(value);
-      return exact
-        ? make.literal(node, value)
-        : make.operation(node, "number", [make.literal(node, lowering.text(node))]);
-    }
+    case "float":
+      return numberLiteral(node, lowering.text(node));
     case "true":
     case "false":
       return make.literal(node, node.type === "true");
@@ -95,13 +91,8 @@ export function lower(lowering: Lowering, node: Syntax): Node {
       return make.operation(node, OPERATORS[node.tokens[0]!] ?? node.tokens[0]!, lowerAll(lowering, children));
     case "not_operator":
       return make.operation(node, "!", [lower(lowering, first)]);
-    case "unary_operator": {
-      const operand = lower(lowering, first);
-      const negative = node.tokens[0] === "-" && operand.kind === "literal" && typeof operand.value === "number";
-      return negative
-        ? make.literal(node, -(operand.value as number))
-        : make.operation(node, node.tokens[0]!, [operand]);
-    }
+    case "unary_operator":
+      return unary(node, node.tokens[0]!, lower(lowering, first));
     case "conditional_expression":
       return make.branch(node, lower(lowering, children[1]!), lower(lowering, first), lower(lowering, children[2]!));
     case "named_expression":

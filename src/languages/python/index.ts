@@ -22,11 +22,11 @@ export const python: Language = {
     oneNamespace: true,
     exportsEverything: true,
     namedArguments: true,
+    hidesUnderscored: true,
     isAmbient: (name) => BUILT_IN_NAMES.has(name) || isSpecial(name) || name === "_",
     builtins: { list: "list", set: "list", map: "dict", promise: "Awaitable", generator: "Iterator" },
     protocols: {
       call: ["__call__"],
-      new: [],
       index: ["__getitem__"],
       element: ["__iter__", "__next__"],
       await: ["__await__"],

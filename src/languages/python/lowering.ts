@@ -1,11 +1,11 @@
-import type { Span } from "../code.ts";
+import { Source } from "../syntax.ts";
 import type { ParseSyntax, Syntax } from "../tree-sitter.ts";
 
 /** The modules whose special forms are lowered as syntax. */
 const SPECIAL_MODULES = /^(typing|typing_extensions|collections\.abc|pytest|pytest_asyncio)(?=\.|$)/;
 
 /** What lowering one module keeps track of. */
-export class Lowering {
+export class Lowering extends Source {
   /** Set when the module makes names in a way that cannot be followed. */
   open = false;
   /** Inside `if TYPE_CHECKING:`. */
@@ -15,12 +15,10 @@ export class Lowering {
   private readonly imported = new Map<string, string>();
 
   constructor(
-    readonly source: string,
+    source: string,
     readonly parse: ParseSyntax,
-  ) {}
-
-  text({ start, end }: Span): string {
-    return this.source.slice(start, end);
+  ) {
+    super(source);
   }
 
   noteImport(local: string, path: string): void {

@@ -1,16 +1,4 @@
-const ESCAPES: Record<string, string> = {
-  "\n": "",
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-};
+import { unescapeText } from "../literals.ts";
 
 export interface Quoting {
   prefix: string;
@@ -26,12 +14,5 @@ export function quotingOf(literal: string): Quoting {
 
 /** The value of a string's content, so that equal strings are equal however they are quoted. */
 export function unescape(content: string, prefix: string): string {
-  if (prefix.includes("r") || !content.includes("\\")) return content;
-  return content.replace(
-    /\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|[0-7]{1,3}|[^])/gi,
-    (whole, code: string) => {
-      if (/^[0-7]/.test(code)) return String.fromCodePoint(parseInt(code, 8));
-      return code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? whole);
-    },
-  );
+  return prefix.includes("r") ? content : unescapeText(content);
 }

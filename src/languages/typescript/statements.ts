@@ -2,6 +2,7 @@
 import type * as Js from "oxc-parser";
 import type { Block, Node } from "../code.ts";
 import { Trait } from "../facts.ts";
+import { countingLoop, doWhile } from "../idioms.ts";
 import * as make from "../nodes.ts";
 import { lowerExportAssignment, lowerRequire } from "./commonjs.ts";
 import { lowerClass, lowerFunction, lowerMembers } from "./declarations.ts";
@@ -104,22 +105,13 @@ function lowerControl(lowering: Lowering, node: Js.Node): Node | undefined {
           : node.init
             ? [lower(lowering, node.init)]
             : [];
-      const body = make.block(node.body, [
-        lowerBlock(lowering, node.body),
-        ...(node.update ? [lower(lowering, node.update)] : []),
-      ]);
-      return make.block(node, [...start, make.loop(node, lowerOptional(lowering, node.test), body)]);
+      const step = node.update ? [lower(lowering, node.update)] : [];
+      return countingLoop(node, start, lowerOptional(lowering, node.test), step, lowerBlock(lowering, node.body));
     }
     case "WhileStatement":
       return make.loop(node, lower(lowering, node.test), lowerBlock(lowering, node.body));
-    case "DoWhileStatement": {
-      const stop = make.branch(
-        node.test,
-        make.operation(node.test, "!", [lower(lowering, node.test)]),
-        make.block(node.test, [make.jump(node.test, "break")]),
-      );
-      return make.loop(node, undefined, make.block(node, [lowerBlock(lowering, node.body), stop]));
-    }
+    case "DoWhileStatement":
+      return doWhile(node, lowerBlock(lowering, node.body), lower(lowering, node.test));
     case "SwitchStatement":
       return lowerSwitch(lowering, node);
     case "TryStatement": {
