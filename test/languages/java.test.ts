@@ -84,6 +84,6 @@ test("a member does not dangle where Lombok or a base from outside may give it",
   expect(graph.calls("A.java#B.run")).toEqual([
     "unknown getSize",
     "external lib:Base().inherited",
-    "external lib:Base().toString",
+    "external :object.toString",
   ]);
 });

@@ -59,7 +59,7 @@ test("methods bind through impl blocks, traits, generics, wrappers and patterns"
         Some(item?.size)
     }
     -- src/more.rs --
-    impl crate::Priced for super::Item {}
+    impl super::Priced for crate::Item {}
     impl crate::Item { pub fn label(&self) {} }
   `);
   const own = graph.calls("src/lib.rs#run").map((target) => target.replace("src/lib.rs#", ""));

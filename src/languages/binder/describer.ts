@@ -314,7 +314,7 @@ export class Describer {
   private computed(operator: string, operands: readonly Node[]): ExprId {
     if (TESTS.has(operator)) return this.constant(true);
     const text = operands.find(
-      (operand) => operand.kind === "literal" && typeof operand.value === "string" && operand.value.length !== 1,
+      (operand) => operand.kind === "literal" && typeof operand.value === "string" && operand.primitive !== "char",
     );
     if (operator === "+" && text) return this.value(text);
     return ARITHMETIC.has(operator) ? this.union(operands.map((operand) => this.value(operand))) : UNKNOWN;

@@ -28,6 +28,7 @@ export class JavaResolver implements Resolver {
     const paths = nearestTo(from, files.declaring(classKey(parent, name)));
     if (paths.length > 0) return { is: "export", paths, name };
     const isUnreadable = (path: string): boolean => files.declaring(UNREADABLE_KEY, folderOf(path)).includes(path);
-    return { is: files.named(`${name}.java`).some(isUnreadable) ? "unknown" : "missing" };
+    const couldHave = [...files.named(`${name}.java`), ...files.declaring(UNREADABLE_KEY, folderOf(from))];
+    return { is: couldHave.some((path) => path.endsWith(".java") && isUnreadable(path)) ? "unknown" : "missing" };
   }
 }
