@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { addAuditCommands } from "./commands/audit.ts";
 import { addGateCommands } from "./commands/gate.ts";
 import { addGraphCommands } from "./commands/graph.ts";
+import { addImpactCommands } from "./commands/impact.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 
 const TASKS = `Holdfast is a deterministic gate for code changes.
@@ -11,6 +12,7 @@ const TASKS = `Holdfast is a deterministic gate for code changes.
   holdfast gate                        Judge your working tree against the main branch
   holdfast gate --base HEAD~1          Judge the last commit too
   holdfast query blast-radius total    See what a change to total() reaches
+  holdfast test select                 Name the tests that your change can affect
 `;
 
 /** Commands only declare their flags here. Each loads its code when it runs. */
@@ -24,5 +26,6 @@ export function createProgram(): Command {
   addAuditCommands(program);
   addSetupCommands(program);
   addGraphCommands(program);
+  addImpactCommands(program);
   return program;
 }

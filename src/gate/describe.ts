@@ -4,6 +4,7 @@ import { count } from "../report/words.ts";
 import type { GateOptions, GateReport } from "./gate.ts";
 import { fails } from "./verdict.ts";
 
+const MAX_TESTS_NAMED = 3;
 const NOUNS = { error: "error", review: "finding to review", warning: "warning", info: "note" };
 
 /** The findings, then what the checks add, then the verdict. */
@@ -14,6 +15,7 @@ export function describeGate(report: GateReport, options: GateOptions, extra: re
     ...approved.map((finding): Block => ({ is: "finding", finding, note: "Approved." })),
     ...suppressed.map((finding): Block => ({ is: "finding", finding, note: `Suppressed: ${finding.reason}` })),
     ...extra,
+    ...testBlocks(report),
     ...uncheckedBlocks(report),
   ];
   if (approval && approved.length === 0) {
@@ -21,6 +23,13 @@ export function describeGate(report: GateReport, options: GateOptions, extra: re
     blocks.push({ is: "text", text: `${stale}If this is intended, a person can accept it with --approve ${approval}` });
   }
   return [...blocks, { is: "verdict", verdict, text: summaryOf(report, options) }];
+}
+
+function testBlocks({ tests }: GateReport): Block[] {
+  if (tests.length === 0) return [];
+  const named = tests.slice(0, MAX_TESTS_NAMED).map(({ file }) => file);
+  const rest = tests.length > named.length ? ` and ${tests.length - named.length} more` : "";
+  return [{ is: "text", text: `Tests that import this change: ${named.join(", ")}${rest}. \`holdfast test select\` says which to run.` }];
 }
 
 function summaryOf(report: GateReport, { strict }: GateOptions): string {

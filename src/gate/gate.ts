@@ -2,6 +2,7 @@
 import type { Change } from "../change/change.ts";
 import { type ChangeOptions, loadChange } from "../change/load.ts";
 import type { Workspace } from "../graph/workspace.ts";
+import { testFilesNear } from "../impact/nearby.ts";
 import type { View } from "../report/blocks.ts";
 import type { CheckResult } from "../report/check.ts";
 import { type Draft, type Finding, identify, type Verdict } from "../report/finding.ts";
@@ -34,6 +35,8 @@ export interface GateReport extends Report {
   findings: Finding[];
   approved: Finding[];
   suppressed: Suppressed[];
+  /** The test files that import a changed source file, at any distance. `test select` is finer, and traces more. */
+  tests: { file: string }[];
 }
 
 export async function runGate(
@@ -69,6 +72,7 @@ export async function judge(
     findings: open,
     approved,
     suppressed,
+    tests: testFilesNear(change).map((path) => ({ file: change.project.relative(path) })),
     unchecked,
     ...Object.assign({}, ...results.map((result) => result.fields)),
   });

@@ -30,7 +30,7 @@ interface Arrow {
   to: string;
   added: number;
   removed: number;
-  fate?: "new" | "dropped";
+  fate?: "added" | "removed";
 }
 
 export function diagramOf(material: Material, collapse: boolean | number | undefined): Drawing {
@@ -60,16 +60,15 @@ function draw({ project, related, sides, focus }: Material, unitOf: (path: strin
   const inFocus = new Set(sides.flatMap(({ files }) => files.filter((path) => focus.holdsFile(path)).map(unitOf)));
   for (const [key, { from, to }] of [...old!, ...current!]) {
     if (old!.has(key) === current!.has(key) || !(inFocus.has(from) || inFocus.has(to))) continue;
-    arrowOf(from, to).fate = current!.has(key) ? "new" : "dropped";
+    arrowOf(from, to).fate = current!.has(key) ? "added" : "removed";
   }
   const weight = ({ fate, added, removed }: Arrow): number => (fate ? 1e9 : 0) + added + removed;
   const shown = [...arrows.values()].sort((a, b) => weight(b) - weight(a)).slice(0, MAX_ARROWS);
   const nodes = [...new Set(shown.flatMap(({ from, to }) => [from, to]))].sort().map((id) => ({ id, label: id }));
-  const edges = shown.map((arrow) => ({ from: arrow.from, to: arrow.to, label: labelOf(arrow) }));
+  const edges = shown.map(({ from, to, fate, ...counts }) => (fate ? { from, to, mark: fate } : { from, to, label: labelOf(counts) }));
   return { diagram: { nodes, edges }, level, omitted: arrows.size - shown.length };
 }
 
-function labelOf({ fate, added, removed }: Arrow): string {
-  if (fate) return `${fate} link`;
+function labelOf({ added, removed }: Pick<Arrow, "added" | "removed">): string {
   return [added > 0 && `${added} added`, removed > 0 && `${removed} removed`].filter(Boolean).join(" / ");
 }
