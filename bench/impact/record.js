@@ -8,7 +8,9 @@ import { withInserts } from "./shared.js";
 const [name, repository, scope, output] = process.argv.slice(2);
 const runner = await import(`./runners/${name}.js`);
 const root = resolve(repository);
-const paths = execFileSync("git", ["ls-files", scope], { cwd: root, encoding: "utf8" }).split("\n").filter(runner.isSource);
+const paths = execFileSync("git", ["ls-files", scope], { cwd: root, encoding: "utf8" })
+  .split("\n")
+  .filter(runner.isSource);
 const originals = new Map(paths.map((path) => [path, readFileSync(join(root, path), "utf8")]));
 const functions = [];
 try {
@@ -21,7 +23,9 @@ try {
   const files = await runner.run(root, undefined, scope);
   writeFileSync(output, JSON.stringify({ runner: name, scope, functions, files }));
   const tests = files.flatMap((file) => file.tests);
-  console.log(`${functions.length} functions, ${files.length} files, ${tests.length} tests, ${tests.filter((test) => test.failed).length} failing`);
+  console.log(
+    `${functions.length} functions, ${files.length} files, ${tests.length} tests, ${tests.filter((test) => test.failed).length} failing`,
+  );
 } finally {
   for (const [file, text] of originals) writeFileSync(join(root, file), text);
 }

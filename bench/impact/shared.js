@@ -30,7 +30,10 @@ export function git(cwd, ...args) {
 
 export function withInserts(text, inserts) {
   const ordered = inserts.toSorted((a, b) => a[0] - b[0]);
-  return ordered.map(([at, added], index) => text.slice(ordered[index - 1]?.[0] ?? 0, at) + added).join("") + text.slice(ordered.at(-1)?.[0] ?? 0);
+  return (
+    ordered.map(([at, added], index) => text.slice(ordered[index - 1]?.[0] ?? 0, at) + added).join("") +
+    text.slice(ordered.at(-1)?.[0] ?? 0)
+  );
 }
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -42,7 +45,8 @@ export function holds(selected) {
   const dynamic = selected.filter((test) => test.dynamic).map((test) => ({ ...test, pattern: patternOf(test.name) }));
   const covers = (entry, { file, name, line }) =>
     entry.file === file && ((entry.line <= line && line <= entry.endLine) || entry.pattern.test(name));
-  return (test) => keys.has(test.file) || keys.has(`${test.file} ${test.name}`) || dynamic.some((entry) => covers(entry, test));
+  return (test) =>
+    keys.has(test.file) || keys.has(`${test.file} ${test.name}`) || dynamic.some((entry) => covers(entry, test));
 }
 
 function patternOf(name) {

@@ -29,7 +29,12 @@ function testBlocks({ tests }: GateReport): Block[] {
   if (tests.length === 0) return [];
   const named = tests.slice(0, MAX_TESTS_NAMED).map(({ file }) => file);
   const rest = tests.length > named.length ? ` and ${tests.length - named.length} more` : "";
-  return [{ is: "text", text: `Tests that import this change: ${named.join(", ")}${rest}. \`holdfast test select\` says which to run.` }];
+  return [
+    {
+      is: "text",
+      text: `Tests that import this change: ${named.join(", ")}${rest}. \`holdfast test select\` says which to run.`,
+    },
+  ];
 }
 
 function summaryOf(report: GateReport, { strict }: GateOptions): string {

@@ -24,10 +24,14 @@ export function usersOfFiles(rows: Rows): number[][] {
 
 export function testFilesNear({ base, head, paths, project }: Change): string[] {
   const removed = paths.filter((path) => base.has(path) && !head.has(path));
-  const changed = [...paths, ...(removed.length > 0 ? reach(base, removed).keys() : [])].filter((path) => head.has(path));
+  const changed = [...paths, ...(removed.length > 0 ? reach(base, removed).keys() : [])].filter((path) =>
+    head.has(path),
+  );
   if (changed.length === 0) return [];
   const reached = reach(head, changed);
-  return filesWithTestCode(head, reached).filter((path) => project.contains(path) && looksRunnable(path, reached.get(path)!));
+  return filesWithTestCode(head, reached).filter(
+    (path) => project.contains(path) && looksRunnable(path, reached.get(path)!),
+  );
 }
 
 /** The files that lead to these, and whether any file refers to each. */

@@ -13,7 +13,9 @@ export function filesWithTestCode(graph: Graph, among?: ReadonlyMap<string, unkn
     return false;
   };
   return graph.tables.flatMap(({ path, symbols }) =>
-    (among?.has(path) ?? true) && languageOf(path) && !isPrelude(path) && (isTestFile(path) || hasInlineTests(symbols)) ? path : [],
+    (among?.has(path) ?? true) && languageOf(path) && !isPrelude(path) && (isTestFile(path) || hasInlineTests(symbols))
+      ? path
+      : [],
   );
 }
 

@@ -2,7 +2,9 @@ import { describe, expect, it } from "vitest";
 import { type Files, repository } from "../support/repository.ts";
 
 function select(before: Files, after: Files, ...args: string[]) {
-  const { status, stdout, stderr } = repository(before).write(after).holdfast("test", "select", "--json", ...args);
+  const { status, stdout, stderr } = repository(before)
+    .write(after)
+    .holdfast("test", "select", "--json", ...args);
   expect(stderr).toBe("");
   const report = JSON.parse(stdout);
   const names = report.tests.map(({ file, name }: { file: string; name?: string }) => name ?? file);
@@ -44,16 +46,36 @@ describe("TypeScript", () => {
   });
 
   it.each<[string, string, string]>([
-    ["an interface", "export interface I { m(): number }\nclass C implements I { m() { return f() } }\nexport const run = () => { const i: I = new C(); return i.m() };", "run()"],
-    ["an override", "class B { m() { return 0 } n() { return this.m() } }\nexport class run extends B { m() { return f() } }", "new run().n()"],
-    ["an unbound call", "class C { m() { return f() } }\nconst call = (x) => x.m();\nexport const run = () => call(new C());", "run()"],
+    [
+      "an interface",
+      "export interface I { m(): number }\nclass C implements I { m() { return f() } }\nexport const run = () => { const i: I = new C(); return i.m() };",
+      "run()",
+    ],
+    [
+      "an override",
+      "class B { m() { return 0 } n() { return this.m() } }\nexport class run extends B { m() { return f() } }",
+      "new run().n()",
+    ],
+    [
+      "an unbound call",
+      "class C { m() { return f() } }\nconst call = (x) => x.m();\nexport const run = () => call(new C());",
+      "run()",
+    ],
     ["a callback", "export const run = () => [1].map(f);", "run()"],
     ["a table of functions", "const table = { a: f };\nexport const run = (key) => table[key]();", 'run("a")'],
-    ["a computed member of a module", 'import * as all from "./a";\nexport const run = (key) => all[key]();', 'run("f")'],
+    [
+      "a computed member of a module",
+      'import * as all from "./a";\nexport const run = (key) => all[key]();',
+      'run("f")',
+    ],
     ["a method that the platform calls", "export class run { toJSON() { return f() } }", "JSON.stringify(new run())"],
     ["a dynamic import", 'export const run = async () => (await import("./a")).f();', "await run()"],
   ])("follows %s", (_, code, call) => {
-    const files = { "a.ts": one, "b.ts": `import { f } from "./a";\n${code}\n`, "b.test.ts": spec('import { run } from "./b";', `expect(${call}).toBe(1)`) };
+    const files = {
+      "a.ts": one,
+      "b.ts": `import { f } from "./a";\n${code}\n`,
+      "b.test.ts": spec('import { run } from "./b";', `expect(${call}).toBe(1)`),
+    };
     expect(select(files, { "a.ts": two }).names).toEqual(["hit"]);
   });
 
@@ -81,12 +103,19 @@ describe("top", () => {\n g();\n it("b", () => {});\n});`;
   });
 
   it("selects a test that starts a process for any change", () => {
-    const files = { "a.ts": one, "cli.test.ts": spec('import { execSync } from "node:child_process";', 'execSync("cli")') };
+    const files = {
+      "a.ts": one,
+      "cli.test.ts": spec('import { execSync } from "node:child_process";', 'execSync("cli")'),
+    };
     expect(select(files, { "a.ts": two }).names).toEqual(["hit"]);
   });
 
   it("gives a data file to the code that names it", () => {
-    const files = { "rates.csv": "1", "load.ts": 'export function load() {\n  return read("rates.csv");\n}\n', "a.test.ts": spec('import { load } from "./load";', "load()") };
+    const files = {
+      "rates.csv": "1",
+      "load.ts": 'export function load() {\n  return read("rates.csv");\n}\n',
+      "a.test.ts": spec('import { load } from "./load";', "load()"),
+    };
     expect(select(files, { "rates.csv": "2" })).toMatchObject({ status: 0, names: ["hit"] });
   });
 
@@ -115,7 +144,8 @@ describe("Python", () => {
     "tests/test_price.py":
       'import pytest\nfrom shop.price import ROWS\n\ndef test_cart(cart):\n    assert cart\n\n@pytest.mark.parametrize("row", ROWS)\ndef test_rows(row):\n    assert row\n\ndef test_other():\n    assert 1\n',
   };
-  const edited = (path: keyof typeof files, from: string, to: string) => select(files, { [path]: files[path].replace(from, to) }).names;
+  const edited = (path: keyof typeof files, from: string, to: string) =>
+    select(files, { [path]: files[path].replace(from, to) }).names;
 
   it("follows fixtures", () => {
     expect(edited("tests/conftest.py", "return net()", "return 2")).toEqual(["test_cart"]);
@@ -123,8 +153,8 @@ describe("Python", () => {
     expect(edited("shop/price.py", "return 0", "return 2")).toEqual(["tests/test_price.py"]);
   });
 
-  it("follows imported table data", () => {
-    expect(edited("shop/price.py", "[1]", "[0]")).toEqual(["test_rows"]);
+  it("follows imported table data, which is read when the file is collected", () => {
+    expect(edited("shop/price.py", "[1]", "[0]")).toEqual(["tests/test_price.py"]);
   });
 
   it("selects an edited test alone", () => {
@@ -140,5 +170,8 @@ it("prints a plain list, and names test files in the gate's report", () => {
   const repo = repository({ ...USES_F, "b.test.ts": spec("", "") }).write({ "a.ts": two });
   expect(repo.holdfast("test", "select", "--files")).toEqual({ status: 0, stdout: "a.test.ts\n", stderr: "" });
   expect(JSON.parse(repo.holdfast("gate", "--json").stdout).tests).toEqual([{ file: "a.test.ts" }]);
-  expect(repo.holdfast("test", "select", "ff")).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "f"') });
+  expect(repo.holdfast("test", "select", "ff")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean "f"'),
+  });
 });

@@ -91,8 +91,8 @@ test("the base is taken exactly, not as a merge base", async () => {
 test("--focus narrows the report, and --collapse the diagram", () => {
   const repo = repository(FILES).write({ "src/db/store.ts": STORE, "src/api/extra.ts": "export const extra = 1;" });
   const diff = (...flags) => repo.holdfast("graph", "diff", "--base", "HEAD", ...flags);
-  expect(diff().stdout).toMatch(/between files\n +src\/db\/store.ts → src\/core\/price.ts \(new link\)/);
-  expect(diff("--collapse").stdout).toMatch(/between components\n +src\/db → src\/core \(new link\)/);
+  expect(diff().stdout).toMatch(/between files\n +src\/db\/store.ts → src\/core\/price.ts \(added\)/);
+  expect(diff("--collapse").stdout).toMatch(/between components\n +src\/db → src\/core \(added\)/);
   expect(JSON.parse(diff("--focus", "api", "--json").stdout)).toMatchObject({
     edges: { added: [] },
     nodes: { added: [{}, { name: "extra" }] },

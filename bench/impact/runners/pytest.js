@@ -25,7 +25,17 @@ export function run(root, files, scope) {
   const record = join(root, "record.json");
   writeFileSync(record, "[]");
   const PYTHONPATH = [join(root, scope), root, import.meta.dirname].join(delimiter);
-  const args = ["-m", "pytest", "-q", "--tb=no", "-p", "record_plugin", "-p", "no:cacheprovider", "--continue-on-collection-errors"];
+  const args = [
+    "-m",
+    "pytest",
+    "-q",
+    "--tb=no",
+    "-p",
+    "record_plugin",
+    "-p",
+    "no:cacheprovider",
+    "--continue-on-collection-errors",
+  ];
   const env = { ...process.env, PYTHONPATH, RECORD: record, PYTHONDONTWRITEBYTECODE: "1" };
   spawnSync(PYTHON, [...args, ...(files ?? [])], { cwd: root, env, stdio: "ignore", timeout: 300_000 });
   const result = JSON.parse(readFileSync(record, "utf8"));

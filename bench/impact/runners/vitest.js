@@ -33,7 +33,10 @@ export function functionsIn(path, text) {
     const inserts = (statement) =>
       body.type === "BlockStatement"
         ? [[body.start + 1, `${statement};`]]
-        : [[body.start, `{${statement}; return (`], [body.end, ")}"]];
+        : [
+            [body.start, `{${statement}; return (`],
+            [body.end, ")}"],
+          ];
     found.push({ line: text.slice(0, body.start).split("\n").length, inserts });
   };
   new Visitor({ FunctionDeclaration: add, FunctionExpression: add, ArrowFunctionExpression: add }).visit(

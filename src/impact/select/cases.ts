@@ -55,7 +55,12 @@ export class Cases {
   }
 
   /** Code outside the tests runs for all those of its group, unless it is a declaration that runs only when named. */
-  private addLooseCode(path: string, tests: readonly TestCase[], ownerAt: (line: number) => Point | undefined, top: Point): void {
+  private addLooseCode(
+    path: string,
+    tests: readonly TestCase[],
+    ownerAt: (line: number) => Point | undefined,
+    top: Point,
+  ): void {
     const { network } = this;
     const own = new Set(tests.map(({ symbol }) => symbol));
     for (const edge of network.graph.edgesIn(path)) {
@@ -91,7 +96,12 @@ export class Cases {
     for (const symbol of network.graph.symbolsIn(path)) {
       const runs = symbol.kind === "function" || symbol.kind === "class" || symbol.kind === "method";
       if (!runs || holderOf(symbol) !== symbol || !isTestSymbol(symbol) || symbol.traits & Trait.Provider) continue;
-      if (claimed.has(symbol) || network.isReferenced(symbol) || (symbol.kind === "method" && !/^test/i.test(symbol.name))) continue;
+      if (
+        claimed.has(symbol) ||
+        network.isReferenced(symbol) ||
+        (symbol.kind === "method" && !/^test/i.test(symbol.name))
+      )
+        continue;
       if (!declared.some((test) => isInside(test, symbol))) link(rest, network.use(symbol));
     }
     return rest;

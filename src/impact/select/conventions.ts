@@ -16,7 +16,8 @@ export function isCalledImplicitly(name: string): boolean {
 }
 
 /** Functions that run when their file is loaded, or around every test beside them. */
-export const RUNS_ON_LOAD = /^(init|TestMain|__getattr__|(setup|teardown)_(module|function)|(setUp|tearDown)Module|pytest_\w+)$/;
+export const RUNS_ON_LOAD =
+  /^(init|TestMain|__getattr__|(setup|teardown)_(module|function)|(setUp|tearDown)Module|pytest_\w+)$/;
 /** Runs when a subclass is declared. */
 export const SUBCLASS_HOOK = "__init_subclass__";
 
@@ -38,7 +39,8 @@ export const READABLE_TYPES = /\.pyi?$/;
 /** Calls by which a test can run any code of the project: another process, a browser, or a module named at run time. */
 export const RUNS_ANYTHING =
   /^((node:)?(child_process|worker_threads)|execa|tinyexec|cross-spawn|zx|shelljs|@playwright\/test|playwright(-core)?|puppeteer|cypress|selenium|subprocess|pexpect|runpy|os\/exec|assert_cmd)[:.]|^os:(system|popen|exec|spawn)|process[:.]+Command|ProcessBuilder|System[:.]cmd/;
-export const LOADS_BY_NAME = /^importlib[:.](import_module|reload|util|machinery)|^pkgutil:|^:__import__$|import\.meta\.glob/;
+export const LOADS_BY_NAME =
+  /^importlib[:.](import_module|reload|util|machinery)|^pkgutil:|^:__import__$|import\.meta\.glob/;
 export const READS_MEMBER_BY_NAME = /^:(getattr|Reflect\.get)$|^operator:(attrgetter|methodcaller)|^inspect:getmembers/;
 
 /** Files whose markup uses imports without naming them in code, and the modules that compiled markup calls. */
@@ -50,7 +52,8 @@ export const TEST_NAME =
 export const SUPPORT_FOLDER = /(^|\/)_*(fixtures?|testdata|mocks?|support|helpers?|utils?|data|typing)_*\//;
 
 /** Files that decide what is installed, how it is built, or how tests are run. */
-export const LOCK_FILE = /\.lockb?$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|pylock\.toml)$/;
+export const LOCK_FILE =
+  /\.lockb?$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|pylock\.toml)$/;
 export const BUILD_FILE =
   /(^|\/)(go\.(mod|work)|Cargo\.toml|build\.rs|pom\.xml|[\w.-]+\.gradle(\.kts)?|mix\.exs|config\/\w+\.exs|setup\.py|noxfile\.py|Pipfile|[\w-]*(requirements|constraints)[\w./-]*\.(txt|in)|\.babelrc[\w.]*|\.swcrc|(babel|webpack|rollup|karma|cypress)\.conf[\w.]+|bunfig\.toml|deno\.jsonc?|\.env[\w.]*|\.nvmrc|\.python-version)$/;
 /** Files that no test reads, unless some code names them. */

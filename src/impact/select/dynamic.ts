@@ -10,7 +10,8 @@ export interface Computed {
 }
 
 /** Only spares parsing the files that cannot hold any. */
-const MAY_COMPUTE = /\b(import|require)\s*\(\s*([^"'\s]|["'][^"'\n]*["']\s*\+)|\bthis(\?\.)?\[|\bthis as\b|[\w)]\[[^\]\n]+\]!?(\?\.)?\(/;
+const MAY_COMPUTE =
+  /\b(import|require)\s*\(\s*([^"'\s]|["'][^"'\n]*["']\s*\+)|\bthis(\?\.)?\[|\bthis as\b|[\w)]\[[^\]\n]+\]!?(\?\.)?\(/;
 
 /** The file must be prepared. */
 export function computedIn(graph: Graph, path: string): Computed[] {
@@ -22,7 +23,8 @@ export function computedIn(graph: Graph, path: string): Computed[] {
   const visit = (node: Node): void => {
     if (node.kind === "assign") written.add(node.target);
     // A constant that holds a package's name only hides the import from bundlers.
-    if (node.kind === "variable" && node.value?.kind === "literal" && /^[a-z@]/i.test(`${node.value.value}`)) packages.add(spelling(node.target));
+    if (node.kind === "variable" && node.value?.kind === "literal" && /^[a-z@]/i.test(`${node.value.value}`))
+      packages.add(spelling(node.target));
     if (node.kind === "operation" && node.operator === "import" && packages.has(spelling(node.operands[0]))) return;
     const picks = written.has(node) ? undefined : picked(node);
     if (!picks) return;
@@ -35,7 +37,8 @@ export function computedIn(graph: Graph, path: string): Computed[] {
 
 function picked(node: Node): Computed["picks"] | undefined {
   if (node.kind === "operation") return node.operator === "import" ? "module" : undefined;
-  if (node.kind === "call" && node.callee.kind === "index") return node.callee.key.kind === "literal" ? undefined : "member";
+  if (node.kind === "call" && node.callee.kind === "index")
+    return node.callee.key.kind === "literal" ? undefined : "member";
   if (node.kind === "call") return node.callee.kind === "name" && node.callee.name === "require" ? "module" : undefined;
   if (node.kind !== "index") return undefined;
   const receiver = node.object.kind === "operation" ? node.object.operands[0] : node.object;
@@ -47,7 +50,8 @@ export function stringsIn(graph: Graph, path: string): Set<string> {
   const found = new Set<string>();
   for (const statement of graph.source(path).program.body) {
     walk(statement, (node) => {
-      if (node.kind === "literal" && typeof node.value === "string" && /^[\p{L}_$][\p{L}\d_$]*$/u.test(node.value)) found.add(node.value);
+      if (node.kind === "literal" && typeof node.value === "string" && /^[\p{L}_$][\p{L}\d_$]*$/u.test(node.value))
+        found.add(node.value);
     });
   }
   return found;

@@ -91,7 +91,8 @@ export class Network {
     const { to } = edge;
     if (this.isErased(edge)) return isType(to) && !isImport(edge) ? link(source, this.use(to)) : undefined;
     if (isImport(edge)) return link(source, this.use(this.graph.symbolsIn(to.file)[0]!));
-    if (resolution !== "resolved" || (to.parent && to.parent.index > 0 && !this.isExact(to))) link(source, this.name(name));
+    if (resolution !== "resolved" || (to.parent && to.parent.index > 0 && !this.isExact(to)))
+      link(source, this.name(name));
     if (to.index === 0 && !this.picksMember(edge)) link(source, this.whole(to));
     // What a test file declares inside its groups is read where it stands.
     if (holderOf(to).index > 0 || to.file !== from.file) link(source, this.use(to));
@@ -102,7 +103,9 @@ export class Network {
     if (traits & Trait.Field) return false;
     if (traits & (Trait.Local | Trait.Static | Trait.Private)) return true;
     const isPrivate = (other: CodeSymbol): boolean => other.parent === parent && (other.traits & Trait.Private) !== 0;
-    return known.ERASED_TYPES.test(file) && remember(this.nominal, parent!, () => this.graph.symbolsIn(file).some(isPrivate));
+    return (
+      known.ERASED_TYPES.test(file) && remember(this.nominal, parent!, () => this.graph.symbolsIn(file).some(isPrivate))
+    );
   }
 
   private followExternal(source: Point, { name, from, kind }: Edge): void {
@@ -128,7 +131,6 @@ export class Network {
     link(source, spelt);
     const { parent } = holderOf(owner);
     if (picks === "own member" && parent?.kind === "class") link(source, this.whole(parent));
-    
   }
 
   /** In some languages a type that is only written down runs nothing, unless a library reads the annotation. */
@@ -142,7 +144,8 @@ export class Network {
 
   /** Whether a class extends one of a library, which may call any of its members. */
   private hasOutsideBase(type: CodeSymbol): boolean {
-    const isOutside = (edge: Edge): boolean => edge.kind === "extends" && !isBound(edge) && !known.PLAIN_BASE.test(edge.name);
+    const isOutside = (edge: Edge): boolean =>
+      edge.kind === "extends" && !isBound(edge) && !known.PLAIN_BASE.test(edge.name);
     return remember(this.outsideBases, type, () =>
       [type, ...supertypesOf(this.graph, type)].some((other) => this.graph.edgesFrom(other).some(isOutside)),
     );
@@ -159,7 +162,13 @@ export class Network {
 
   private addReferences(path: string): void {
     const edges = this.graph.edgesIn(path);
-    const declared = new Map(this.graph.symbolsIn(path).flatMap((symbol) => (symbol.parent?.index === 0 && !(symbol.traits & Trait.Local) ? [[symbol.name, symbol]] : [])));
+    const declared = new Map(
+      this.graph
+        .symbolsIn(path)
+        .flatMap((symbol) =>
+          symbol.parent?.index === 0 && !(symbol.traits & Trait.Local) ? [[symbol.name, symbol]] : [],
+        ),
+    );
     edges.forEach((edge, index) => {
       const { from, to } = edge;
       if (to?.index === 0) this.followers.set(edge, edges[index + 1]);
@@ -168,7 +177,8 @@ export class Network {
       const isHeader = from.index === 0 && isImport(edge) && !(edge.manner & Manner.Deferred);
       this.follow(isHeader ? this.start(path) : this.use(from), edge);
       const next = edges[index + 1];
-      const listsNames = edge.manner & Manner.WholeModule && next?.kind === edge.kind && !(next.manner & Manner.WholeModule);
+      const listsNames =
+        edge.manner & Manner.WholeModule && next?.kind === edge.kind && !(next.manner & Manner.WholeModule);
       const passesOn = edge.kind === "re-exports" || (isHeader && this.graph.languageOf(path)!.rules.exportsEverything);
       if (passesOn && to && !listsNames) link(this.whole(from), to.index === 0 ? this.whole(to) : this.use(to));
       // A file may import a name on one branch and declare it on another.
@@ -199,8 +209,10 @@ export class Network {
     const parent = holderOf(symbol.parent!);
     const [own, owner] = [this.use(symbol), parent.index === 0 ? this.start(file) : this.use(parent)];
     // A call to a method does not make an instance: whatever made one has named the class.
-    if (!isType(symbol) && !isType(parent)) link(own, parent.kind === "class" && !isTestSymbol(parent) ? this.start(file) : owner);
-    const isOffered = parent.index > 0 || symbol.traits & Trait.Exported || this.graph.languageOf(file)!.rules.exportsEverything;
+    if (!isType(symbol) && !isType(parent))
+      link(own, parent.kind === "class" && !isTestSymbol(parent) ? this.start(file) : owner);
+    const isOffered =
+      parent.index > 0 || symbol.traits & Trait.Exported || this.graph.languageOf(file)!.rules.exportsEverything;
     if (isOffered) link(this.whole(parent), own, owner);
     link(this.name(name), own, isType(parent) ? this.start(file) : owner);
     this.addDeclaring(symbol);
@@ -223,7 +235,8 @@ export class Network {
     const { name } = member;
     if (!isFunction(member) || owner.kind !== "class" || known.isCalledImplicitly(name)) return true;
     if (name === graph.languageOf(member.file)!.rules.constructorName) return true;
-    if (!this.referenced.has(member) && this.name(name).into.length === 0) return !isTestSymbol(member) || !this.suites.has(member.file) || !/^test/i.test(name);
+    if (!this.referenced.has(member) && this.name(name).into.length === 0)
+      return !isTestSymbol(member) || !this.suites.has(member.file) || !/^test/i.test(name);
     return !isTestSymbol(owner) && this.hasOutsideBase(owner);
   }
 
@@ -233,7 +246,12 @@ export class Network {
     const start = this.start(file);
     const edges = this.graph.edgesFrom(symbol);
     if (parent!.index === 0 && known.RUNS_ON_LOAD.test(symbol.name)) link(start, this.use(symbol));
-    if (this.suites.has(file) && (isFunction(symbol) || kind === "class") && !edges.some((edge) => edge.line < line && isBound(edge))) return;
+    if (
+      this.suites.has(file) &&
+      (isFunction(symbol) || kind === "class") &&
+      !edges.some((edge) => edge.line < line && isBound(edge))
+    )
+      return;
     const decorators = edges.filter((edge) => edge.line < line);
     for (const edge of decorators) this.follow(start, edge);
     // A decorator may register what it wraps, for other code to call.
@@ -249,7 +267,7 @@ export class Network {
     if (isFunction(symbol)) return false;
     const isPerInstance = symbol.parent!.kind === "class" && !(traits & Trait.Static);
     if (isPerInstance && !graph.languageOf(symbol.file)!.rules.oneNamespace) return false;
-    
+
     const calls = (part: CodeSymbol): boolean => !isFunction(part) && graph.edgesFrom(part).some(isCall);
     const symbols = graph.symbolsIn(symbol.file);
     for (let index = symbol.index; index < symbols.length && holderOf(symbols[index]!) === symbol; index++) {

@@ -22,7 +22,9 @@ export interface Seeds {
 
 /** For an edit to these symbols, or to anything in them. */
 export function seedsOfSymbols({ network, graph }: Selector, symbols: readonly CodeSymbol[]): Seeds {
-  const points = new Map(symbols.flatMap((symbol) => withMembers(graph, symbol)).map((symbol) => [network.use(symbol), ""]));
+  const points = new Map(
+    symbols.flatMap((symbol) => withMembers(graph, symbol)).map((symbol) => [network.use(symbol), ""]),
+  );
   for (const { index, file } of symbols) if (index === 0) points.set(network.start(file), "");
   return { points: points.set(network.anything, ""), gaps: [] };
 }
@@ -44,7 +46,8 @@ export function seedsOfChange(selector: Selector, change: Change): Seeds {
   }
   const [old, current] = [change.base.snapshot.links, change.head.snapshot.links];
   for (const [path, { is }] of new Map([...old, ...current])) {
-    if (old.get(path)?.id !== current.get(path)?.id) seeds.gaps.push({ what: path, why: `it is a ${is}, which is not followed` });
+    if (old.get(path)?.id !== current.get(path)?.id)
+      seeds.gaps.push({ what: path, why: `it is a ${is}, which is not followed` });
   }
   return seeds;
 }
@@ -54,14 +57,18 @@ function pointsOf(network: Network, { base }: Change, edit: SymbolChange): Point
   if (!after) return [];
   if (after.index === 0) return [network.use(after), network.start(after.file)];
   const isFunction = after.kind === "function" || after.kind === "method";
-  const hadCalls = before && !isFunction && base.edgesFrom(before).some(({ kind }) => kind === "calls" || kind === "instantiates");
+  const hadCalls =
+    before && !isFunction && base.edgesFrom(before).some(({ kind }) => kind === "calls" || kind === "instantiates");
   // Decorators, bases and (where arguments have names) defaults are evaluated when the file is loaded.
   const declares =
     after.kind === "class" ||
     ((after.traits | (before?.traits ?? 0)) & Trait.Decorated) !== 0 ||
     network.graph.languageOf(after.file)!.rules.namedArguments;
   const isTest = isTestFile(after.file) && !(after.traits & Trait.Provider);
-  const loads = hadCalls || (declares && signatureChanged && !isTest) || (!isFunction && !isTest && readsOnLoad(network.graph, after));
+  const loads =
+    hadCalls ||
+    (declares && signatureChanged && !isTest) ||
+    (!isFunction && !isTest && readsOnLoad(network.graph, after));
   const owner = (renamed || moved) && after.parent!.index > 0 ? [network.use(after.parent!)] : [];
   const parts = withMembers(network.graph, after).map((part) => network.use(part));
   return [...parts, ...owner, ...(loads ? [network.start(after.file)] : [])];
@@ -74,7 +81,9 @@ function readsOnLoad(graph: Graph, symbol: CodeSymbol): boolean {
 
 /** What is gone has no point, so the code that used it in the base stands for it. */
 function addLostUses({ points }: Seeds, network: Network, change: Change): void {
-  const lost = change.symbols().flatMap(({ before, after, renamed, moved }) => (before && (!after || renamed || moved) ? before : []));
+  const lost = change
+    .symbols()
+    .flatMap(({ before, after, renamed, moved }) => (before && (!after || renamed || moved) ? before : []));
   const add = (old: CodeSymbol, gone: CodeSymbol): void => {
     const user = change.successorOf(holderOf(old));
     if (!user) return;
@@ -85,14 +94,19 @@ function addLostUses({ points }: Seeds, network: Network, change: Change): void 
   for (const { from, to } of change.base.edgesTo(lost)) add(from, to);
   for (const symbol of lost) {
     const { parent, traits, name, file } = symbol;
-    const mayRunUnnamed = parent && (parent.index > 0 || symbol.kind !== "function" || traits & Trait.Decorated || isTestFile(file));
+    const mayRunUnnamed =
+      parent && (parent.index > 0 || symbol.kind !== "function" || traits & Trait.Decorated || isTestFile(file));
     if (mayRunUnnamed && !(isTestFile(file) && /^test/i.test(name))) add(parent, symbol);
     if (parent) points.set(network.name(name), `${symbol.qualifiedName} is gone`);
   }
 }
 
 function gapIn({ before, after, base, head }: Change, path: string): string | undefined {
-  return (head.snapshot.files.has(path) && after.gapIn(path)) || (base.snapshot.files.has(path) && before.gapIn(path)) || undefined;
+  return (
+    (head.snapshot.files.has(path) && after.gapIn(path)) ||
+    (base.snapshot.files.has(path) && before.gapIn(path)) ||
+    undefined
+  );
 }
 
 function reasonToWiden(change: Change, path: string): string | undefined {
@@ -112,7 +126,13 @@ function reasonToWiden(change: Change, path: string): string | undefined {
 function isSampleCode(selector: Selector, change: Change, path: string, testFiles: ReadonlySet<string>): boolean {
   const isLoaded = testFiles.has(path) || selector.network.imported.has(path) || selector.isSetup(path);
   const name = fileNameOf(path);
-  return isTestFile(path) && !isLoaded && !TEST_PRELUDES.includes(name) && name !== "__init__.py" && (change.head.has(path) || /fixture|data/.test(path));
+  return (
+    isTestFile(path) &&
+    !isLoaded &&
+    !TEST_PRELUDES.includes(name) &&
+    name !== "__init__.py" &&
+    (change.head.has(path) || /fixture|data/.test(path))
+  );
 }
 
 /** A snapshot belongs to its test file, and other data to the code that names it or its folder. */
@@ -126,11 +146,13 @@ function addData({ points, gaps }: Seeds, network: Network, path: string, isSour
   const listers = isProse ? [] : linesNaming(graph, fileNameOf(folderOf(path)), true);
   for (const symbol of [...readers, ...listers]) {
     points.set(network.use(symbol), `it names ${fileNameOf(path)} or its folder`);
-    if (holderOf(symbol).index === 0 || symbol.kind === "variable") points.set(network.start(symbol.file), `it names ${fileNameOf(path)} or its folder`);
+    if (holderOf(symbol).index === 0 || symbol.kind === "variable")
+      points.set(network.start(symbol.file), `it names ${fileNameOf(path)} or its folder`);
   }
   if (isProse) return;
   points.set(network.anything, "");
-  if (readers.length === 0) gaps.push({ what: path, why: `no code ${isSource ? "imports or " : ""}names it, so any test may read it` });
+  if (readers.length === 0)
+    gaps.push({ what: path, why: `no code ${isSource ? "imports or " : ""}names it, so any test may read it` });
 }
 
 /** The symbols in whose text a name stands; with `quoted`, only as a whole part of a path in quotes. */

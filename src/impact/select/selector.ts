@@ -85,14 +85,19 @@ export class Selector {
     if (fresh.length === 0) return;
     for (const path of fresh) {
       const tests = this.suite.testsIn(path);
-      this.entries.set(path, tests.length > 0 ? this.cases.join(path, tests.map(markedIfRepeated(tests)), this.sharedBy(path)) : []);
+      this.entries.set(
+        path,
+        tests.length > 0 ? this.cases.join(path, tests.map(markedIfRepeated(tests)), this.sharedBy(path)) : [],
+      );
     }
     const entries = [...this.entries.values()].flat();
     this.byCase = { entries, spread: new Spread(entries.map((entry) => entry.point)) };
   }
 
   private isRunnable(path: string): boolean {
-    return looksRunnable(path, this.network.imported.has(path) || this.isSetup(path)) || this.suite.testsIn(path).length > 0;
+    return (
+      looksRunnable(path, this.network.imported.has(path) || this.isSetup(path)) || this.suite.testsIn(path).length > 0
+    );
   }
 
   private wholeFile(path: string): Point {

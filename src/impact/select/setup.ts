@@ -12,7 +12,8 @@ export interface SetupFile {
   path: string;
 }
 
-const SETUP_KEY = /setup|teardown|require|preload|environment|serializer|transform|resolver|moduleNameMapper|plugins|addopts|scripts\.test/i;
+const SETUP_KEY =
+  /setup|teardown|require|preload|environment|serializer|transform|resolver|moduleNameMapper|plugins|addopts|scripts\.test/i;
 const ENDINGS = ["", ".ts", ".js", ".mjs", ".cjs", ".tsx", "/index.ts", "/index.js"];
 
 export async function setupFilesOf(graph: Graph): Promise<SetupFile[]> {
@@ -32,7 +33,10 @@ export async function setupFilesOf(graph: Graph): Promise<SetupFile[]> {
 function sourceNamed(graph: Graph, folder: string, word: string): string | undefined {
   const path = joinPath(folder, word.replace(/^<rootDir>\//, ""));
   const module = word.replaceAll(".", "/");
-  const candidates = [...ENDINGS.map((ending) => path + ending), ...["", "src/"].map((root) => joinPath(folder, `${root}${module}.py`))];
+  const candidates = [
+    ...ENDINGS.map((ending) => path + ending),
+    ...["", "src/"].map((root) => joinPath(folder, `${root}${module}.py`)),
+  ];
   return candidates.find((candidate) => graph.has(candidate));
 }
 
@@ -42,7 +46,9 @@ export function automaticFixturesIn(graph: Graph, path: string): CodeSymbol[] {
   return providers.filter(({ index }) => {
     const { declarations, text } = graph.source(path);
     return declarations[index]!.some(
-      (node) => node.kind === "function" && node.decorators.some(({ start, end }) => text.slice(start, end).includes("autouse")),
+      (node) =>
+        node.kind === "function" &&
+        node.decorators.some(({ start, end }) => text.slice(start, end).includes("autouse")),
     );
   });
 }

@@ -65,7 +65,9 @@ function draw({ project, related, sides, focus }: Material, unitOf: (path: strin
   const weight = ({ fate, added, removed }: Arrow): number => (fate ? 1e9 : 0) + added + removed;
   const shown = [...arrows.values()].sort((a, b) => weight(b) - weight(a)).slice(0, MAX_ARROWS);
   const nodes = [...new Set(shown.flatMap(({ from, to }) => [from, to]))].sort().map((id) => ({ id, label: id }));
-  const edges = shown.map(({ from, to, fate, ...counts }) => (fate ? { from, to, mark: fate } : { from, to, label: labelOf(counts) }));
+  const edges = shown.map(({ from, to, fate, ...counts }) =>
+    fate ? { from, to, mark: fate } : { from, to, label: labelOf(counts) },
+  );
   return { diagram: { nodes, edges }, level, omitted: arrows.size - shown.length };
 }
 

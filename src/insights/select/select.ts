@@ -28,7 +28,10 @@ export interface SelectReport extends Report {
 export async function selectTests(workspace: Workspace, options: SelectOptions): Promise<View<SelectReport>> {
   if (options.symbol === undefined) {
     const change = await loadChange(workspace, options);
-    return viewOf({ base: change.base.snapshot.label, head: change.head.snapshot.label }, await selectForChange(change));
+    return viewOf(
+      { base: change.base.snapshot.label, head: change.head.snapshot.label },
+      await selectForChange(change),
+    );
   }
   if (options.base !== undefined) throw new HoldfastError("Give a symbol or --base, not both.");
   const revision = await workspace.revision(options.head);
@@ -42,7 +45,15 @@ function viewOf(subject: Pick<SelectReport, "base" | "head" | "symbols">, select
   const { complete, tests, widened } = selection;
   const files = [...new Set(tests.map(({ file }) => file))];
   const basis: Basis = "simulated";
-  const report = seal({ schema: "holdfast/test-select@1", basis, ...subject, complete, files, tests, unchecked: widened });
+  const report = seal({
+    schema: "holdfast/test-select@1",
+    basis,
+    ...subject,
+    complete,
+    files,
+    tests,
+    unchecked: widened,
+  });
   return { report, blocks: complete ? describeTests(tests) : describeWidened(report) };
 }
 
@@ -58,7 +69,11 @@ export function describeTests(tests: readonly SelectedTest[]): Block[] {
     { is: "text", text: `Run ${parts.filter(Boolean).join(", and ")}.` },
     ...[...files].flatMap(([file, own]): Block[] => [
       { is: "heading", text: file },
-      ...own.map(({ name, why }): Block => ({ is: "chain", title: name ?? "(the whole file)", steps: why.split(" → ") })),
+      ...own.map(({ name, why }): Block => ({
+        is: "chain",
+        title: name ?? "(the whole file)",
+        steps: why.split(" → "),
+      })),
     ]),
   ];
 }
