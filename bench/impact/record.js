@@ -16,7 +16,7 @@ const functions = [];
 try {
   for (const [file, text] of originals) {
     const inserts = runner
-      .functionsIn(file, text)
+      .functionsIn(root, file, text)
       .flatMap(({ line, inserts }, index) => inserts(runner.probe(functions.push({ file, line, index }) - 1)));
     writeFileSync(join(root, file), withInserts(text, inserts));
   }

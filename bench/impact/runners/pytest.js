@@ -8,7 +8,7 @@ const PYTHON = process.env.PYTHON ?? "python3";
 export const isSource = (path) => path.endsWith(".py");
 
 /** Each function, with the text that makes it start with `statement`. */
-export function functionsIn(_path, text) {
+export function functionsIn(_root, _path, text) {
   const listed = execFileSync(PYTHON, [join(import.meta.dirname, "record_plugin.py")], { input: text });
   const lines = text.split("\n");
   return JSON.parse(listed).map(([line, first, column]) => {

@@ -1,8 +1,8 @@
 // Runs a Vitest project with a probe in every function, and says what each test executed and how it ended.
 import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { parseSync, Visitor } from "oxc-parser";
 
 const SETUP = `
 import { appendFileSync } from "node:fs";
@@ -26,7 +26,9 @@ afterAll(({}, file) => {
 export const isSource = (path) => /\.[jt]sx?$/.test(path) && !/\.(test|spec|d)\./.test(path);
 
 /** Each function, with the text that makes it start with `statement`. Lines keep their numbers. */
-export function functionsIn(path, text) {
+export function functionsIn(root, path, text) {
+  // The repository's own Vite finds the functions, so that the truth owes nothing to Holdfast's reader.
+  const { parseSync, Visitor } = createRequire(join(root, "index.js"))("vite");
   const found = [];
   const add = ({ body }) => {
     if (!body) return;
