@@ -1,7 +1,10 @@
 /** Reads two revisions into a `Change`. */
 import { chooseConfig, type Config, DEFAULT_CONFIG, loadConfig } from "../config/config.ts";
+import { ParsedFiles } from "../config/parsed.ts";
 import type { Project } from "../config/project.ts";
+import { specDefaultBase, specFolder } from "../config/spec-folder.ts";
 import { type ProjectOptions, Revision, type Workspace } from "../graph/workspace.ts";
+import { Cache } from "../repo/cache.ts";
 import { type Base, findBase, findCommits } from "../repo/revisions.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { HoldfastError } from "../report/error.ts";
@@ -12,6 +15,26 @@ export interface ChangeOptions extends ProjectOptions {
   base?: string;
   /** A file to read instead of `holdfast.toml`. */
   config?: string;
+  /** The folder of the spec workspace. By default `spec_dir`, else `.spec`. */
+  specDir?: string;
+}
+
+const caches = new WeakMap<Change, Cache>();
+
+/** The cache of the workspace that loaded a change, for a check that keeps results of its own. */
+export function cacheOf(change: Change): Cache {
+  return caches.get(change) ?? new Cache(undefined);
+}
+
+/** The bases that the project names, in order of preference. */
+async function defaultBases(
+  { project, cache }: Workspace,
+  snapshot: Snapshot,
+  config: Config,
+  specDir?: string,
+): Promise<string[]> {
+  const ofSpecs = await specDefaultBase(new ParsedFiles(project, cache), snapshot, specFolder(project, config, specDir));
+  return [config.defaultBase, ofSpecs].filter((name) => name !== undefined);
 }
 
 /** The change from the merge base to the head, as gates judge it. */
@@ -29,10 +52,10 @@ export async function loadChange(workspace: Workspace, options: ChangeOptions): 
   usual.catch(() => {});
   const snapshot = await workspace.snapshot(head);
   const config = await chooseConfig(project, snapshot, options.config);
-  const named = base === undefined ? config.defaultBase : undefined;
+  const named = base === undefined ? await defaultBases(workspace, snapshot, config, options.specDir) : [];
   return changeBetween(
     workspace,
-    await (named ? findBase(repository, head, undefined, [named]) : usual),
+    await (named.length > 0 ? findBase(repository, head, undefined, named) : usual),
     snapshot,
     config,
   );
@@ -43,7 +66,7 @@ export async function loadExactChange(workspace: Workspace, { base, head }: Chan
   const repository = workspace.project.requireRepository();
   const snapshot = await workspace.snapshot(head);
   const config = await loadConfig(workspace.project, snapshot);
-  const defaults = config.defaultBase === undefined ? [] : [config.defaultBase];
+  const defaults = base === undefined ? await defaultBases(workspace, snapshot, config) : [];
   const usual = base === undefined ? await findBase(repository, head ?? "worktree", undefined, defaults) : undefined;
   const name = base ?? usual!.name;
   // A repository without commits has an empty base, which no revision names.
@@ -64,6 +87,7 @@ export async function changeBetween(workspace: Workspace, base: Base, head: Snap
   const baseConfig = await configBefore(project, base.snapshot, head, config);
   const change = new Change(new Revision(project, baseConfig, before), new Revision(project, config, after), base.name);
   await Promise.all([before.prepare(change.sources), after.prepare(change.sources)]);
+  caches.set(change, workspace.cache);
   return change;
 }
 
@@ -71,8 +95,13 @@ export async function changeBetween(workspace: Workspace, base: Base, head: Snap
 export async function loadRevision(workspace: Workspace, options: ChangeOptions): Promise<Change> {
   const snapshot = await workspace.snapshot(options.head);
   const config = await chooseConfig(workspace.project, snapshot, options.config);
-  const revision = new Revision(workspace.project, config, await workspace.indexer.graph(snapshot));
-  return new Change(revision, revision, snapshot.label);
+  return unchanged(workspace, new Revision(workspace.project, config, await workspace.indexer.graph(snapshot)));
+}
+
+export function unchanged(workspace: Workspace, revision: Revision): Change {
+  const change = new Change(revision, revision, revision.graph.snapshot.label);
+  caches.set(change, workspace.cache);
+  return change;
 }
 
 async function configBefore(project: Project, base: Snapshot, head: Snapshot, config: Config): Promise<Config> {

@@ -3,6 +3,7 @@ import type { CHECKS } from "../../gate/checks.ts";
 import type { CheckOptions } from "../../gate/rule-check.ts";
 import { type GateFlags, withGateFlags } from "../flags.ts";
 import { inProject, print } from "../output.ts";
+import { addSpecCommands } from "./spec.ts";
 
 /** Runs one part of the gate, or all of them, and sets the exit code. */
 export async function gate(flags: GateFlags, only?: keyof typeof CHECKS): Promise<void> {
@@ -38,4 +39,5 @@ export function addGateCommands(program: Command): void {
     .action(check);
   command.options.find(({ long }) => long === "--base")!.description =
     "judge only what changed since the merge base of this and the head";
+  addSpecCommands(program);
 }
