@@ -33,7 +33,11 @@ async function defaultBases(
   config: Config,
   specDir?: string,
 ): Promise<string[]> {
-  const ofSpecs = await specDefaultBase(new ParsedFiles(project, cache), snapshot, specFolder(project, config, specDir));
+  const ofSpecs = await specDefaultBase(
+    new ParsedFiles(project, cache),
+    snapshot,
+    specFolder(project, config, specDir),
+  );
   return [config.defaultBase, ofSpecs].filter((name) => name !== undefined);
 }
 

@@ -13,7 +13,9 @@ export const CHECKS = {
       ? (await import("../rules/rules.ts")).checkRules(change)
       : { drafts: [] },
   spec: async (change) =>
-    [change.after, change.before].some(({ config, graph }) => hasSpecs(graph.snapshot, specFolder(change.project, config)))
+    [change.after, change.before].some(({ config, graph }) =>
+      hasSpecs(graph.snapshot, specFolder(change.project, config)),
+    )
       ? (await import("./spec-gate.ts")).gateSpecs(change)
       : { drafts: [] },
 } satisfies Record<string, Check>;

@@ -19,7 +19,12 @@ export async function gateSpecs(change: Change): Promise<CheckResult> {
     severity !== "info" || (source === "default" && (code in CHANGE_CODES || code in tuned));
   const shown = drafts.filter(isShown);
   const loosenings = [...looseningsOf(comparison, levels), ...disarmedWarnings(change)];
-  const summary = { subjects: subjects.size, requirements: requirements.size, impacted, hidden: drafts.length - shown.length };
+  const summary = {
+    subjects: subjects.size,
+    requirements: requirements.size,
+    impacted,
+    hidden: drafts.length - shown.length,
+  };
   return {
     drafts: [...shown.map(asBlocking), ...loosenings.map((loosening) => draftOf(change, loosening, notices))],
     unchecked,
@@ -41,7 +46,8 @@ function disarmedWarnings(change: Change): Loosening[] {
   const { document, path } = change.after.config;
   const earlier = tunedIn(change, "before");
   return Object.entries(tunedIn(change, "after")).flatMap(([code, level]) => {
-    if (!path || level !== "warning" || code in earlier || !isSpecCode(code) || SPEC_CODES[code].severity !== level) return [];
+    if (!path || level !== "warning" || code in earlier || !isSpecCode(code) || SPEC_CODES[code].severity !== level)
+      return [];
     const what = `stops ${code} from failing the gate`;
     return { file: path, line: document!.lineOf(["severity", code]), what, hides: (notice) => notice.code === code };
   });
@@ -51,7 +57,13 @@ function draftOf(change: Change, { file, line, what, hides }: Loosening, notices
   const hidden = notices.filter(hides);
   const related = hidden
     .slice(0, MAX_LISTED)
-    .map((notice) => ({ role: "related" as const, file: notice.file, line: notice.line, text: notice.message, note: notice.code }));
+    .map((notice) => ({
+      role: "related" as const,
+      file: notice.file,
+      line: notice.line,
+      text: notice.message,
+      note: notice.code,
+    }));
   const setting = change.evidence("after", file, line);
   return {
     code: "policy/loosened",

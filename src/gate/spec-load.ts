@@ -28,12 +28,15 @@ function withSpecs(change: Change, { specDir }: ChangeOptions): Change {
     for (const [path, blob] of own.files) snapshot.files.set(folder + path, blob);
     for (const [blob, content] of own.loose) snapshot.loose.set(blob, content);
   }
-  if (hasSpecs(snapshot, folder) || hasSpecs(change.base.snapshot, specFolder(project, before.config, specDir))) return change;
+  if (hasSpecs(snapshot, folder) || hasSpecs(change.base.snapshot, specFolder(project, before.config, specDir)))
+    return change;
   const specs = `${name.replace(/\/$/, "")}/specs`;
   if (isOnDisk && hasSpecs(folderSnapshot(place), ""))
     throw new HoldfastError(`Git does not see the specs in ${specs}. They must not be ignored, or behind a link.`);
   if (isOnDisk) return change;
-  throw new HoldfastError(`There is no spec workspace: ${specs} is missing. Run \`holdfast spec init\`, or give --spec-dir.`);
+  throw new HoldfastError(
+    `There is no spec workspace: ${specs} is missing. Run \`holdfast spec init\`, or give --spec-dir.`,
+  );
 }
 
 function isFolder(path: string): boolean {

@@ -11,7 +11,8 @@ export interface Diagram {
 
 /** The few shapes in which every command describes its answer, and which every renderer can draw. */
 export type Block =
-  | { is: "heading"; text: string }
+  /** On a page, `[[name]]` in a text, a list or a table links to the heading with that name among its `anchors`. */
+  | { is: "heading"; text: string; minor?: boolean; anchors?: string[] }
   | { is: "text"; text: string }
   | { is: "list"; items: string[] }
   | { is: "table"; columns: string[]; rows: (string | number)[][] }

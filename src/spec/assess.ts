@@ -100,7 +100,16 @@ function uncoveredNotice({ project, head }: Change, file: string): Notice {
 
 function draftOf({ project }: Change, notice: Notice, { level, source }: Ruling): SpecDraft | undefined {
   if (level === "off") return undefined;
-  const { code, file, line, symbol, message, evidence = [], identity = [project.relative(file), message], basis } = notice;
+  const {
+    code,
+    file,
+    line,
+    symbol,
+    message,
+    evidence = [],
+    identity = [project.relative(file), message],
+    basis,
+  } = notice;
   const { subject = null, requirement, subjects, requirements, chains } = notice;
   // Only a resolved call can make an error.
   const severity = basis === "inferred" && level === "error" && source === "default" ? "warning" : level;
@@ -111,7 +120,9 @@ function draftOf({ project }: Change, notice: Notice, { level, source }: Ruling)
 
 function impactedSubjects({ change, base, head }: Comparison, reached: Map<string, Set<string>>): string[] {
   const ids = change.paths.flatMap((path) => [
-    ...[base, head].flatMap((side) => [side.owners().get(path) ?? [], side.corpus.specFiles.get(path)?.meta?.id ?? []].flat()),
+    ...[base, head].flatMap((side) =>
+      [side.owners().get(path) ?? [], side.corpus.specFiles.get(path)?.meta?.id ?? []].flat(),
+    ),
     ...(reached.get(path) ?? []),
   ]);
   return [...new Set(ids)].sort();

@@ -118,7 +118,8 @@ export function requireSound(project: Project, snapshot: Snapshot, { folder, set
   const link = [...snapshot.links.keys()].find(
     (path) => path === settingsFile || isSpecFile(folder, path) || isDecisionFile(folder, path),
   );
-  if (link) throw new HoldfastError(`${project.relative(link)} is a link, which is not followed. Make it a plain file.`);
+  if (link)
+    throw new HoldfastError(`${project.relative(link)} is a link, which is not followed. Make it a plain file.`);
   const { broken } = settings;
   if (broken)
     throw new HoldfastError(`${project.relative(settingsFile)}:${broken.line}: ${broken.why}. The file must be YAML.`);

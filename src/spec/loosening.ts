@@ -24,7 +24,9 @@ export function looseningsOf(comparison: Comparison, levels: Levels): Loosening[
 function loweredLevels({ change, base, head }: Comparison, levels: Levels): Loosening[] {
   const earlier = new Levels(base.corpus);
   const selectors = [base, head].flatMap(({ corpus }): (Selector & { line?: number })[] => [
-    ...Object.keys(corpus.settings.severities).filter(isSpecCode).map((code) => ({ code })),
+    ...Object.keys(corpus.settings.severities)
+      .filter(isSpecCode)
+      .map((code) => ({ code })),
     ...corpus.overrides().filter((entry) => !head.corpus.danglingIn(entry)),
   ]);
   const { settingsFile, settings } = head.corpus;
@@ -47,11 +49,15 @@ function narrowedScope({ change, base, head }: Comparison): Loosening[] {
   const add = (key: string, what: string): void =>
     void found.push({ file: head.corpus.settingsFile, line: current.lines[key] ?? 1, what, hides: () => false });
   if (old.defaultBase !== current.defaultBase)
-    add("default_base", `changes default_base from ${old.defaultBase ?? "the default"} to ${current.defaultBase ?? "the default"}`);
+    add(
+      "default_base",
+      `changes default_base from ${old.defaultBase ?? "the default"} to ${current.defaultBase ?? "the default"}`,
+    );
   const dropped = (key: string, from: string[] | undefined, to: string[] | undefined, paths: () => string[]): void => {
     if (String(from) === String(to)) return;
     const files = paths().filter((path) => change.head.snapshot.files.has(path));
-    const names = from && to ? from.filter((folder) => !isUnder(folder, to)) : files.map((path) => change.project.relative(path));
+    const names =
+      from && to ? from.filter((folder) => !isUnder(folder, to)) : files.map((path) => change.project.relative(path));
     if (names.length > 0) add(key, `narrows ${key} to leave out ${listed(names, 3)}`);
   };
   dropped("lib_paths", old.libPaths, current.libPaths, () =>

@@ -44,7 +44,7 @@ export class Users {
     const users = new Users(graph, isWatched);
     const seen = new Set(seeds);
     const files = new Map<string, boolean>();
-    for (let level = [...seen]; level.length > 0; ) {
+    for (let level = [...seen]; level.length > 0;) {
       const next: CodeSymbol[] = [];
       const add = (symbol: CodeSymbol, use: Use): void => {
         const { user } = use;
@@ -55,11 +55,14 @@ export class Users {
         seen.add(user);
       };
       for (const edge of graph.edgesTo(level))
-        if (!NOT_RUN.has(edge.kind) && !(edge.manner & Manner.TypeOnly)) add(edge.to, { user: nameable(edge.from), edge });
+        if (!NOT_RUN.has(edge.kind) && !(edge.manner & Manner.TypeOnly))
+          add(edge.to, { user: nameable(edge.from), edge });
       for (const symbol of level) for (const use of holdersOf(graph, symbol)) add(symbol, use);
       level = next;
     }
-    await graph.prepare([...new Set([...seen].filter((symbol) => makesOneCall(graph, symbol)).map(({ file }) => file))]);
+    await graph.prepare([
+      ...new Set([...seen].filter((symbol) => makesOneCall(graph, symbol)).map(({ file }) => file)),
+    ]);
     return users;
   }
 

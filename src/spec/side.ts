@@ -72,7 +72,8 @@ export class Side {
   /** The subjects in whose footprint each file is. */
   readonly owners = once((): Map<string, string[]> => {
     const owners = new Map<string, string[]>();
-    for (const subject of this.proofs.keys()) for (const file of this.footprintOf(subject)) append(owners, file, subject);
+    for (const subject of this.proofs.keys())
+      for (const file of this.footprintOf(subject)) append(owners, file, subject);
     return owners;
   });
 
@@ -99,6 +100,7 @@ export class Side {
       if (this.corpus.requirements.has(id)) requirements!.push(id);
     }
     if (!test.live) return;
-    for (const [subject, requirements] of bySubject) append(this.proofs, subject, { subject, requirements, suite, test });
+    for (const [subject, requirements] of bySubject)
+      append(this.proofs, subject, { subject, requirements, suite, test });
   }
 }

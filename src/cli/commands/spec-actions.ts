@@ -28,7 +28,9 @@ export function couldNotRun(task: Task, tier: Tier, message: string, json: boole
 export async function judge(task: Task, given: SpecFlags): Promise<void> {
   const [flags, format] = [settle(given), formatOf(given)];
   try {
-    const view = await inProject(flags, (workspace) => (task === "check" ? runSpecCheck : runSpecValidate)(workspace, flags));
+    const view = await inProject(flags, (workspace) =>
+      (task === "check" ? runSpecCheck : runSpecValidate)(workspace, flags),
+    );
     const { report, blocks } = view;
     process.stderr.write(plainLines(view.assessment.remarks));
     if (format === "text") write(specText(task, report), flags);
@@ -42,7 +44,10 @@ export async function judge(task: Task, given: SpecFlags): Promise<void> {
   }
 }
 
-async function show(given: SpecFlags, ask: (workspace: Workspace, flags: SpecFlags) => Promise<LinedView>): Promise<void> {
+async function show(
+  given: SpecFlags,
+  ask: (workspace: Workspace, flags: SpecFlags) => Promise<LinedView>,
+): Promise<void> {
   const flags = settle(given);
   const view = await inProject(flags, (workspace) => ask(workspace, flags));
   if (formatOf(flags) === "text") write(plainLines(view.lines), flags);
@@ -71,7 +76,10 @@ export async function review(given: SpecFlags): Promise<void> {
   const flags = settle(given);
   const { specReview } = await import("../../insights/spec/review.ts");
   const { defaultPage, openPage } = await import("../../insights/spec/page-file.ts");
-  const [view, project] = await inProject(flags, async (workspace) => [await specReview(workspace, flags), workspace.project] as const);
+  const [view, project] = await inProject(
+    flags,
+    async (workspace) => [await specReview(workspace, flags), workspace.project] as const,
+  );
   if (formatOf(flags) !== "html") return print(view, flags);
   const file = (flags.output ??= relative(process.cwd(), defaultPage(project)));
   mkdirSync(dirname(file), { recursive: true });
@@ -83,5 +91,6 @@ export async function review(given: SpecFlags): Promise<void> {
       `  base=${baseName} head=${head} affected_subjects=${guidance.impacted_subjects.length} findings=${findings.length}`,
     ]),
   );
-  if (flags.open && !(await openPage(file))) process.stderr.write(plainLines([`No browser could be started. Open ${file} yourself.`]));
+  if (flags.open && !(await openPage(file)))
+    process.stderr.write(plainLines([`No browser could be started. Open ${file} yourself.`]));
 }

@@ -75,7 +75,11 @@ export function addSpecCommands(program: Command): void {
       .option("--verbose", "list the changed files too")
       .action(async (flags: SpecFlags) => (await actions()).guide(name, flags));
   }
-  withProjectFlags(inWorkspace(spec, "review", "write a page that shows the change by subject"), ["html", "json", "markdown"])
+  withProjectFlags(inWorkspace(spec, "review", "write a page that shows the change by subject"), [
+    "html",
+    "json",
+    "markdown",
+  ])
     .option(...BASE)
     .option("--open", "open the page in a browser")
     .action(async (flags: SpecFlags) => (await actions()).review(flags));

@@ -36,7 +36,16 @@ export async function specPrime(workspace: Workspace, options: SpecOptions): Pro
   const [status, next] = [statusOf(view.assessment.comparison.head), nextOf(view, options)];
   const parts = { status: status.report, next: next.report, reminders: LOOP };
   const unchecked = [...status.report.unchecked, ...next.report.unchecked];
-  const lines = ["Spec Led Prime", "", ...status.lines, "", ...next.lines, "", "Loop", ...LOOP.map((step) => `  - ${step}`)];
+  const lines = [
+    "Spec Led Prime",
+    "",
+    ...status.lines,
+    "",
+    ...next.lines,
+    "",
+    "Loop",
+    ...LOOP.map((step) => `  - ${step}`),
+  ];
   const report = seal({ schema: "holdfast/spec-prime@1", ...parts, unchecked });
   return { ...lined({ ...report, unchecked: [] }, lines), report };
 }
@@ -84,9 +93,14 @@ function linesOf(report: NextReport, verbose: boolean = false): string[] {
     `base=${report.base} changed_files=${report.changedFiles.length} policy_files=${report.policyFiles.length}`,
     `classification=${report.classification}`,
     `reconciliation=${report.reconciliation}`,
-    ...section("impacted_subjects", report.impacted.map(({ subject, footprint }) => `${subject} files=${footprint.join(",")}`)),
+    ...section(
+      "impacted_subjects",
+      report.impacted.map(({ subject, footprint }) => `${subject} files=${footprint.join(",")}`),
+    ),
     ...section("uncovered_files", report.uncovered),
-    ...(verbose ? [...section("changed_files", report.changedFiles), ...section("policy_files", report.policyFiles)] : []),
+    ...(verbose
+      ? [...section("changed_files", report.changedFiles), ...section("policy_files", report.policyFiles)]
+      : []),
     ...section("commands", report.commands),
   ];
 }

@@ -20,6 +20,9 @@ export function openPage(file: string): Promise<boolean> {
   return new Promise((done) => {
     const url = pathToFileURL(resolve(file)).href;
     const child = spawn(OPENERS[process.platform] ?? "xdg-open", [url], { stdio: "ignore", detached: true });
-    child.on("error", () => done(false)).on("spawn", () => done(true)).unref();
+    child
+      .on("error", () => done(false))
+      .on("spawn", () => done(true))
+      .unref();
   });
 }

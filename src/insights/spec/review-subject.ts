@@ -22,7 +22,8 @@ function table(columns: string[], rows: (string | number)[][]): Block[] {
 }
 
 export function decisionBlocks(file: string, decision: DecisionFile | undefined): Block[] {
-  if (decision?.id === undefined) return [{ is: "text", text: `${file} ${decision ? "cannot be read" : "was deleted"}.` }];
+  if (decision?.id === undefined)
+    return [{ is: "text", text: `${file} ${decision ? "cannot be read" : "was deleted"}.` }];
   const { id, title, status, affects, retires, sections } = decision;
   const links = (label: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${label}: ${ids.map((other) => `[[${other}]]`).join(", ")}`] : [];
@@ -89,21 +90,36 @@ export class SubjectPages {
     if (!subject) return [];
     const { title, meta, requirements, scenarios, file } = subject;
     const findings = this.findings.get(id) ?? [];
-    const isChanged = (path: string): boolean => change.base.snapshot.files.get(path) !== change.head.snapshot.files.get(path);
+    const isChanged = (path: string): boolean =>
+      change.base.snapshot.files.get(path) !== change.head.snapshot.files.get(path);
     const tests = (head.proofs.get(id) ?? []).filter(({ test }) => isChanged(test.file));
     const anchors = [id, ...[...requirements, ...scenarios].map((entry) => entry.id)];
     return [
       { is: "heading", text: title ? `${title} (${id})` : id, anchors },
-      { is: "text", text: [meta.summary, `${this.nameOf(file)}: ${meta.kind}, ${meta.status}.`].filter(Boolean).join(" ") },
+      {
+        is: "text",
+        text: [meta.summary, `${this.nameOf(file)}: ${meta.kind}, ${meta.status}.`].filter(Boolean).join(" "),
+      },
       ...section("Spec", this.specOf(subject), true),
       ...section("Code", this.codeOf(id, findings), true),
       ...section(
         "Tagged tests in changed files",
-        table(["Test", "Place", "Proves"], tests.map(({ test, requirements: ids }) => [test.name, `${this.nameOf(test.file)}:${test.line}`, ids.join(", ")])),
+        table(
+          ["Test", "Place", "Proves"],
+          tests.map(({ test, requirements: ids }) => [
+            test.name,
+            `${this.nameOf(test.file)}:${test.line}`,
+            ids.join(", "),
+          ]),
+        ),
         true,
       ),
       ...section("Decisions", this.decisionsOf(subject, new Set(anchors)), true),
-      ...section("Other findings", findings.filter(({ chains }) => !chains).map((finding) => ({ is: "finding", finding })), true),
+      ...section(
+        "Other findings",
+        findings.filter(({ chains }) => !chains).map((finding) => ({ is: "finding", finding })),
+        true,
+      ),
     ];
   }
 
@@ -115,14 +131,21 @@ export class SubjectPages {
       const [old, current] = [base.corpus.requirements.get(key), head.corpus.requirements.get(key)];
       const { priority = "", statement } = (current ?? old)!;
       const notes = [
-        !old ? "new" : !current ? "deleted" : collapsed(old.statement) !== collapsed(statement) && `was: ${collapsed(old.statement)}`,
+        !old
+          ? "new"
+          : !current
+            ? "deleted"
+            : collapsed(old.statement) !== collapsed(statement) && `was: ${collapsed(old.statement)}`,
         old && current && old.priority !== current.priority && `priority was ${old.priority ?? "not set"}`,
         atRisk.has(key) && "its code changed",
       ];
       const tests = head.tagged.get(key)?.filter(({ live }) => live).length ?? 0;
       return [key, priority, collapsed(statement), tests, notes.filter(Boolean).join("; ")];
     });
-    const steps = scenarios.map(({ id: key, given, when, then }) => [key, ...[given, when, then].map((part) => part.join("; "))]);
+    const steps = scenarios.map(({ id: key, given, when, then }) => [
+      key,
+      ...[given, when, then].map((part) => part.join("; ")),
+    ]);
     return [
       ...table(["Requirement", "Priority", "Statement", "Tests", "In this change"], rows),
       ...table(["Scenario", "Given", "When", "Then"], steps),
@@ -136,13 +159,22 @@ export class SubjectPages {
       const drift = this.driftAt.get(`${finding.file} ${finding.line} ${finding.symbol}`);
       if (!drift) return [];
       const edits = editsBetween(change, drift.before, drift.after, MAX_DIFF_LINES);
-      return [{ is: "finding", finding: { ...finding, evidence: edits.map((item) => ({ ...item, file: this.nameOf(item.file) })) } }];
+      return [
+        {
+          is: "finding",
+          finding: { ...finding, evidence: edits.map((item) => ({ ...item, file: this.nameOf(item.file) })) },
+        },
+      ];
     });
     const chains = (this.drifts.get(id) ?? []).flatMap(({ after, risks }) =>
       risks
         .filter(({ subject }) => subject === id)
         .slice(0, MAX_CHAINS)
-        .map((risk): Block => ({ is: "chain", title: `${risk.requirement ?? id} runs ${after.qualifiedName}`, steps: chainOf(risk) })),
+        .map((risk): Block => ({
+          is: "chain",
+          title: `${risk.requirement ?? id} runs ${after.qualifiedName}`,
+          steps: chainOf(risk),
+        })),
     );
     const watched = [...head.bindingsOf(id).keys()].map(({ qualifiedName }) => qualifiedName).sort();
     const summary: Block[] = watched.length > 0 ? [{ is: "text", text: `Watched: ${listed(watched, 50)}.` }] : [];
@@ -153,7 +185,12 @@ export class SubjectPages {
     const related = [...this.assessment.comparison.head.corpus.decisions.values()].filter(
       ({ id, affects }) => meta.decisions?.includes(id) || affects.some((other) => own.has(other)),
     );
-    const rows = related.map(({ id, status = "", title = "", sections }) => [`[[${id}]]`, status, title, collapsed(sections.Decision ?? "")]);
+    const rows = related.map(({ id, status = "", title = "", sections }) => [
+      `[[${id}]]`,
+      status,
+      title,
+      collapsed(sections.Decision ?? ""),
+    ]);
     return table(["Decision", "Status", "Title", "What was decided"], rows);
   }
 }

@@ -1,6 +1,12 @@
 /** A change as its reviewer needs it: subject by subject, with the requirements beside the code. */
 import { unchanged } from "../../change/load.ts";
-import { judgeSpecs, type SpecFinding, type SpecOptions, type SpecReport, type SpecView } from "../../gate/spec-check.ts";
+import {
+  judgeSpecs,
+  type SpecFinding,
+  type SpecOptions,
+  type SpecReport,
+  type SpecView,
+} from "../../gate/spec-check.ts";
 import { loadSpecChange } from "../../gate/spec-load.ts";
 import type { Workspace } from "../../graph/workspace.ts";
 import { type Block, uncheckedBlocks, type View } from "../../report/blocks.ts";
@@ -31,7 +37,10 @@ export async function specReview(workspace: Workspace, options: SpecOptions): Pr
   );
   const { digest: _, ...check } = view.report;
   const idsOf = (findings: readonly { id: string }[]): string[] => findings.map(({ id }) => id);
-  const [old, current] = [new Set(idsOf(earlier)), new Set(idsOf([...check.all_findings, ...check.approved, ...check.suppressed]))];
+  const [old, current] = [
+    new Set(idsOf(earlier)),
+    new Set(idsOf([...check.all_findings, ...check.approved, ...check.suppressed])),
+  ];
   const { comparison, levels } = view.assessment;
   const report = seal({
     ...check,
@@ -56,13 +65,21 @@ function describe(report: ReviewReport, { assessment, blocks }: SpecView): Block
   const isNew = new Set(report.introduced);
   const general = report.all_findings.filter((finding) => isNew.has(finding.id) && !pages.shows(finding));
   const [uncovered, others] = [true, false].map((wanted) =>
-    general.filter(({ code }) => (code === "change/uncovered_file") === wanted).map((finding): Block => ({ is: "finding", finding })),
+    general
+      .filter(({ code }) => (code === "change/uncovered_file") === wanted)
+      .map((finding): Block => ({ is: "finding", finding })),
   );
   const stateOf = (path: string): string =>
     !change.base.snapshot.files.has(path) ? "added" : change.head.snapshot.files.has(path) ? "changed" : "deleted";
   return [
     ...section("Overview", [overview(report), ...pages.index()]),
-    ...section("Policy changes", report.policyChanges.map(({ file, line, what }) => ({ is: "text", text: `This change ${what} (${file}:${line}).` }))),
+    ...section(
+      "Policy changes",
+      report.policyChanges.map(({ file, line, what }) => ({
+        is: "text",
+        text: `This change ${what} (${file}:${line}).`,
+      })),
+    ),
     ...section(
       "Changed decisions",
       decisions.flatMap((path) => decisionBlocks(change.project.relative(path), head.corpus.decisionFiles.get(path))),
@@ -70,10 +87,24 @@ function describe(report: ReviewReport, { assessment, blocks }: SpecView): Block
     ...pages.all(),
     ...section("Uncovered changes", uncovered!),
     ...section("Other introduced findings", others!),
-    ...section("Accepted findings", blocks.filter((block) => block.is === "finding" && block.note)),
+    ...section(
+      "Accepted findings",
+      blocks.filter((block) => block.is === "finding" && block.note),
+    ),
     ...section("Resolved findings", tableOf(report.resolved)),
     ...section("Spec health: pre-existing findings", tableOf(report.all_findings.filter(({ id }) => !isNew.has(id)))),
-    ...section("All files", paths.length > 0 ? [{ is: "table", columns: ["File", "State"], rows: paths.map((path) => [change.project.relative(path), stateOf(path)]) }] : []),
+    ...section(
+      "All files",
+      paths.length > 0
+        ? [
+            {
+              is: "table",
+              columns: ["File", "State"],
+              rows: paths.map((path) => [change.project.relative(path), stateOf(path)]),
+            },
+          ]
+        : [],
+    ),
     ...uncheckedBlocks(report),
     ...blocks.filter(({ is }) => is === "text" || is === "verdict"),
   ];
@@ -83,7 +114,16 @@ function overview({ checked, guidance, introduced, preExisting, resolved }: Revi
   return {
     is: "table",
     columns: ["Subjects", "Affected", "Requirements", "Findings introduced", "Pre-existing", "Resolved"],
-    rows: [[checked.subjects, guidance.impacted_subjects.length, checked.requirements, introduced.length, preExisting.length, resolved.length]],
+    rows: [
+      [
+        checked.subjects,
+        guidance.impacted_subjects.length,
+        checked.requirements,
+        introduced.length,
+        preExisting.length,
+        resolved.length,
+      ],
+    ],
   };
 }
 

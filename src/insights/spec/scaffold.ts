@@ -61,7 +61,9 @@ export async function specInit(workspace: Workspace, options: ScaffoldOptions): 
 
 export async function newDecision(workspace: Workspace, id: string, options: ScaffoldOptions): Promise<LinedView> {
   if (!isId(id))
-    throw new HoldfastError(`"${id}" is not a valid id. Use lower-case letters, digits, dots, hyphens and underscores.`);
+    throw new HoldfastError(
+      `"${id}" is not a valid id. Use lower-case letters, digits, dots, hyphens and underscores.`,
+    );
   const [folder] = await locate(workspace, options);
   const file = `${folder}/decisions/${id}.md`;
   const text = decisionText({
@@ -74,5 +76,7 @@ export async function newDecision(workspace: Workspace, id: string, options: Sca
   });
   if (!write(workspace.project.root, file, text, options.force))
     throw new HoldfastError(`${file} exists. Choose another id, or give --force to replace it.`);
-  return lined(seal({ schema: "holdfast/spec-decision@1", id, file, unchecked: [] }), [`spec.decision.new wrote ${file}`]);
+  return lined(seal({ schema: "holdfast/spec-decision@1", id, file, unchecked: [] }), [
+    `spec.decision.new wrote ${file}`,
+  ]);
 }

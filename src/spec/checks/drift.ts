@@ -71,7 +71,10 @@ export async function findDrift(comparison: Comparison): Promise<Drifts> {
 }
 
 /** Whether the edit can change what runs. A field that is part of another declaration is reported with that. */
-function isEdit({ before, after, bodyChanged, signatureChanged }: SymbolChange, watched: Map<CodeSymbol, unknown>): boolean {
+function isEdit(
+  { before, after, bodyChanged, signatureChanged }: SymbolChange,
+  watched: Map<CodeSymbol, unknown>,
+): boolean {
   if (!before || !after || after.traits & Trait.Test) return false;
   if (["module", "namespace", "interface", "type_alias"].includes(after.kind)) return false;
   if (after.traits & (Trait.Field | Trait.Implicit) && after.kind !== "class" && !watched.has(after)) return false;
@@ -89,7 +92,11 @@ function risksOf(comparison: Comparison, changed: CodeSymbol[], path: Path, witn
 
 /** From the test to the changed code. */
 export function chainOf({ witness: { test, call }, path }: Risk): string[] {
-  return [`"${test.name}"`, ...(call.via ? [call.via] : []), ...stepsOf(path).map(({ qualifiedName }) => qualifiedName)];
+  return [
+    `"${test.name}"`,
+    ...(call.via ? [call.via] : []),
+    ...stepsOf(path).map(({ qualifiedName }) => qualifiedName),
+  ];
 }
 
 /** The finding speaks for the risks with the strongest level and code. */

@@ -26,13 +26,16 @@ export function checkRequirements({ change, base, head }: Comparison): Notice[] 
     });
     if (!current) {
       const isAllowed = affected.has(id) || retired.has(id) || retired.has(subject.id);
-      if (isAllowed || isOnlyUnreadable(change.head.snapshot.lines(subject.file), head.corpus, subject.file, id)) return [];
+      if (isAllowed || isOnlyUnreadable(change.head.snapshot.lines(subject.file), head.corpus, subject.file, id))
+        return [];
       return [notice("append/requirement_deleted", `${id} was deleted, and no accepted decision allows that.`)];
     }
     const notices: Notice[] = [];
     if (isMust(old) && !isMust(current) && !affected.has(id)) {
       const to = current.priority ?? "no priority";
-      notices.push(notice("append/must_downgraded", `${id} fell from must to ${to}, and no accepted decision allows that.`, to));
+      notices.push(
+        notice("append/must_downgraded", `${id} fell from must to ${to}, and no accepted decision allows that.`, to),
+      );
     }
     if (old.statement !== current.statement && collapsed(old.statement) !== collapsed(current.statement)) {
       const [from, to] = [collapsed(old.statement), collapsed(current.statement)];
@@ -50,7 +53,11 @@ function isOnlyUnreadable(lines: readonly string[], corpus: Corpus, file: string
 
 export function borrowedTags({ base, head }: Comparison): Notice[] {
   return [...head.corpus.requirements.values()].flatMap(({ id, statement, subject }): Notice[] => {
-    const [old, earlier, tests] = [base.corpus.requirements.get(id), base.tagged.get(id) ?? [], head.tagged.get(id) ?? []];
+    const [old, earlier, tests] = [
+      base.corpus.requirements.get(id),
+      base.tagged.get(id) ?? [],
+      head.tagged.get(id) ?? [],
+    ];
     // A test that was only renamed or moved adds no tag.
     if (!old || tests.length <= earlier.length || collapsed(old.statement) !== collapsed(statement)) return [];
     const known = new Set(earlier.map(({ file, key }) => `${file} ${key}`));

@@ -45,12 +45,16 @@ function noticesFor(comparison: Comparison, id: string, kind: "growth" | "shrink
 export function obscuredCalls(comparison: Comparison): Unchecked[] {
   return [...comparison.sets()].flatMap(([id, { obscured }]) => {
     const names = listed(obscured.map(({ qualifiedName }) => qualifiedName).sort());
-    return obscured.length > 0 ? { what: id, why: `an unresolved call hides whether its tests still call ${names}` } : [];
+    return obscured.length > 0
+      ? { what: id, why: `an unresolved call hides whether its tests still call ${names}` }
+      : [];
   });
 }
 
 export function unparseableSources({ change, base, head }: Comparison): Notice[] {
-  const paths = new Set([base, head].flatMap(({ graph }) => graph.tables.flatMap(({ path, problem }) => (problem ? path : []))));
+  const paths = new Set(
+    [base, head].flatMap(({ graph }) => graph.tables.flatMap(({ path, problem }) => (problem ? path : []))),
+  );
   return [...paths].flatMap((file): Notice[] => {
     const [old, current] = [base, head].map((side) => side.layout.isProduction(file) && syntaxProblem(side, file));
     const problem = current || old;

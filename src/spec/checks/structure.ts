@@ -56,7 +56,9 @@ function problemsOf(corpus: Corpus): Notice[] {
 
 function declarations({ decisionFiles }: Corpus, subjects: readonly Subject[]): [string, Declared[]][] {
   const among = (entriesOf: (subject: Subject) => { id: string; line: number }[]): Declared[] =>
-    subjects.flatMap((owner) => entriesOf(owner).map(({ id, line }) => ({ id, line, file: owner.file, subject: owner.id })));
+    subjects.flatMap((owner) =>
+      entriesOf(owner).map(({ id, line }) => ({ id, line, file: owner.file, subject: owner.id })),
+    );
   return [
     ["subject", among(({ meta }) => [meta])],
     ["requirement", among(({ requirements }) => requirements)],
@@ -93,8 +95,12 @@ function badReferences(corpus: Corpus, subject: Subject, hint: (id: string) => s
   const isCoverable = (id: string): boolean => corpus.isCoverable(id);
   return [
     ...check(`${subject.id} lists the decision`, meta.line, meta.decisions ?? [], (id) => corpus.decisions.has(id)),
-    ...[...scenarios, ...exceptions].flatMap(({ id, line, covers }) => check(`${id} covers`, line, covers, isCoverable)),
-    ...verification.flatMap(({ line, covers }) => check(`A verification of ${subject.id} covers`, line, covers, isCoverable)),
+    ...[...scenarios, ...exceptions].flatMap(({ id, line, covers }) =>
+      check(`${id} covers`, line, covers, isCoverable),
+    ),
+    ...verification.flatMap(({ line, covers }) =>
+      check(`A verification of ${subject.id} covers`, line, covers, isCoverable),
+    ),
     ...requirements.flatMap(({ id, line, refines, supersedes }) =>
       check(`${id} refers to`, line, [refines ?? [], supersedes ?? []].flat(), () => true),
     ),

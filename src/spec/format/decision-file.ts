@@ -19,9 +19,11 @@ export function parseDecision(text: string): DecisionFile {
     if (!isAbsent(value) && !isTexts(value)) return unreadable(`${key} must be ${EXPECTED.texts}`, yaml.lineOf([key]));
   const body = lines.slice(end + 1);
   const sections = sectionsOf(body);
-  const problems = SECTIONS.filter((name) => !sections.has(name)).map(
-    (name): Problem => ({ code: "adr/missing_section", line: 1, message: `${id} has no "## ${name}" heading.` }),
-  );
+  const problems = SECTIONS.filter((name) => !sections.has(name)).map((name): Problem => ({
+    code: "adr/missing_section",
+    line: 1,
+    message: `${id} has no "## ${name}" heading.`,
+  }));
   if (isBlank(affects))
     problems.push({ code: "adr/affects_empty", line: yaml.lineOf(["affects"]), message: `${id} affects nothing.` });
   return {

@@ -119,7 +119,8 @@ class SpecReader {
     if (fault) return this.report("spec/parse_error", entry.line, `In ${label}, ${fault}.`);
     const missing = Object.keys(shape.required).filter((key) => isBlank(value[key]));
     if (name === "verification" && isAbsent(value.covers)) missing.push("covers");
-    for (const key of missing) this.report("spec/missing_field", entry.line, `In ${label}, ${key} is missing or empty.`);
+    for (const key of missing)
+      this.report("spec/missing_field", entry.line, `In ${label}, ${key} is missing or empty.`);
     if (missing.includes("id") || missing.includes("kind")) return undefined;
     if (name !== "verification") return this.fieldsOf(entry, shape);
     if (value.kind !== "tagged_tests") this.retire(`kind: ${value.kind}`, entry.line);

@@ -11,7 +11,8 @@ import { spineOf, subterms, type Term } from "../../testing/terms/term.ts";
 import type { Call, Unresolved } from "./record.ts";
 
 /** Functions that call, or fetch, another by a name given as a value. */
-const REFLECTION = /^(apply|Kernel\.apply|:?erlang\.apply|Reflect\.apply|eval|getattr)$|\.(get(Declared)?Method|MethodByName)$/;
+const REFLECTION =
+  /^(apply|Kernel\.apply|:?erlang\.apply|Reflect\.apply|eval|getattr)$|\.(get(Declared)?Method|MethodByName)$/;
 
 function isFunction({ kind, traits }: CodeSymbol): boolean {
   return kind === "function" || kind === "method" || (traits & Trait.Getter) !== 0;

@@ -21,9 +21,10 @@ export function renderHtml({ report, blocks }: View, options: RenderOptions): st
   const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy = `default-src 'none'; img-src data:; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}`;
   const comparer = new Comparer(options.linesOf);
+  const linked = linker(rest);
   let shown = 0;
   const body = rest.map((block) =>
-    block.is === "finding" ? findingOf(block, comparer, shown++ < OPEN_FINDINGS) : markupOf(block),
+    block.is === "finding" ? findingOf(block, comparer, shown++ < OPEN_FINDINGS) : markupOf(block, linked),
   );
   return markup`<!doctype html>
 <html lang="en">
@@ -61,17 +62,33 @@ function controlsFor(blocks: readonly Block[]): Markup {
 ${boxes}<output id="shown"></output><span class="keys"><kbd>/</kbd> filter <kbd>j</kbd> <kbd>k</kbd> move <kbd>Enter</kbd> fold</span></div>`;
 }
 
-function markupOf(block: Exclude<Block, { is: "finding" }>): Markup {
+/** Turns `[[name]]` into a link, where the page has that anchor. */
+function linker(blocks: readonly Block[]): (text: string | number) => Markup {
+  const targets = new Map(
+    blocks.flatMap(
+      (block) => (block.is === "heading" && block.anchors?.map((name) => [name, block.anchors![0]!] as const)) || [],
+    ),
+  );
+  const partOf = (part: string, index: number): Markup | string =>
+    index % 2 === 0 ? part : targets.has(part) ? markup`<a href="#to-${targets.get(part)}">${part}</a>` : part;
+  return (text) => markup`${targets.size > 0 ? `${text}`.split(/\[\[([\w.-]+)\]\]/).map(partOf) : text}`;
+}
+
+function markupOf(block: Exclude<Block, { is: "finding" }>, linked: (text: string | number) => Markup): Markup {
   switch (block.is) {
-    case "heading":
-      return markup`<h2>${block.text}</h2>\n`;
+    case "heading": {
+      const id = block.anchors && markup` id="to-${block.anchors[0]}"`;
+      return block.minor ? markup`<h3${id}>${block.text}</h3>\n` : markup`<h2${id}>${block.text}</h2>\n`;
+    }
     case "text":
-      return markup`<p>${block.text}</p>\n`;
+      return markup`<p>${linked(block.text)}</p>\n`;
     case "list":
-      return markup`<ul>${block.items.map((item) => markup`<li data-item>${item}</li>`)}</ul>\n`;
+      return markup`<ul>${block.items.map((item) => markup`<li data-item>${linked(item)}</li>`)}</ul>\n`;
     case "table": {
       const head = block.columns.map((column) => markup`<th scope="col">${column}</th>`);
-      const rows = block.rows.map((row) => markup`<tr data-item>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`);
+      const rows = block.rows.map(
+        (row) => markup`<tr data-item>${row.map((cell) => markup`<td>${linked(cell)}</td>`)}</tr>`,
+      );
       return markup`<div class="scroll"><table class="data"><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>\n`;
     }
     case "chain":

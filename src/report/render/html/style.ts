@@ -33,6 +33,9 @@ header { display: flex; gap: 1rem; align-items: start; justify-content: space-be
   border-left: 6px solid var(--tone); border-radius: 8px; background: color-mix(in srgb, var(--tone) 10%, var(--card)); }
 h1 { margin: 0; color: var(--tone); font-size: 1.6rem; }
 h2 { margin: 2rem 0 0.5rem; font-size: 1.15rem; }
+h2[id] { padding-top: 1rem; border-top: 2px solid var(--line); }
+h3 { margin: 1.25rem 0 0.4rem; color: var(--faint); font-size: 1rem; }
+a { color: var(--blue); }
 header p { margin: 0; }
 button, #filter { padding: 0.35rem 0.7rem; border: 1px solid var(--line); border-radius: 6px; background: var(--card);
   color: inherit; font: inherit; }
