@@ -12,7 +12,7 @@ function spec(subject, ids) {
   const requirements = ids.map(
     (id, rule) => `- id: ${id}
   statement: >-
-    When an order is priced under rule ${rule}, area ${subject} shall add the fee of that rule
+    When an order is priced in area ${subject}, the till shall add the fee of rule ${rule}
     and round the result to whole cents.
   priority: must
   stability: stable`,

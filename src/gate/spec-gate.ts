@@ -55,15 +55,13 @@ function disarmedWarnings(change: Change): Loosening[] {
 
 function draftOf(change: Change, { file, line, what, hides }: Loosening, notices: readonly Notice[]): Draft {
   const hidden = notices.filter(hides);
-  const related = hidden
-    .slice(0, MAX_LISTED)
-    .map((notice) => ({
-      role: "related" as const,
-      file: notice.file,
-      line: notice.line,
-      text: notice.message,
-      note: notice.code,
-    }));
+  const related = hidden.slice(0, MAX_LISTED).map((notice) => ({
+    role: "related" as const,
+    file: notice.file,
+    line: notice.line,
+    text: notice.message,
+    note: notice.code,
+  }));
   const setting = change.evidence("after", file, line);
   return {
     code: "policy/loosened",

@@ -64,7 +64,8 @@ async function compiledPaths({ project, graph }: Revision): Promise<string[] | u
   let paths: string[] | undefined;
   for (const statement of graph.source(manifest).program.body) {
     walk(statement, (node) => {
-      if (node.kind !== "pair" || node.name !== "elixirc_paths" || node.value.kind !== "list") return;
+      if (node.kind !== "pair" || node.value.kind !== "list") return;
+      if (node.key?.kind !== "literal" || node.key.value !== ":elixirc_paths") return;
       const items = node.value.items.map((item) => item.kind === "literal" && item.value);
       if (items.every((item) => typeof item === "string")) paths ??= items.map((item) => item.replace(/\/+$/, ""));
     });

@@ -24,6 +24,8 @@ export interface Path {
 
 const NOT_RUN = new Set<Edge["kind"]>(["imports", "re-exports", "uses-type", "implements"]);
 const CONSTANTS = new Set<CodeSymbol["kind"]>(["variable", "property", "enum", "enum_variant"]);
+/** The languages in which a member is hidden unless it says otherwise. */
+const MARKS_PUBLIC_MEMBERS = /\.(go|rs|java)$/;
 
 export class Users {
   private readonly uses = new Map<CodeSymbol, Use[]>();
@@ -48,7 +50,7 @@ export class Users {
       const next: CodeSymbol[] = [];
       const add = (symbol: CodeSymbol, use: Use): void => {
         const { user } = use;
-        if (user.index === 0 || user.traits & Trait.Test) return;
+        if (user.index === 0 || user.kind === "namespace" || user.traits & Trait.Test) return;
         if (!remember(files, user.file, () => isProduction(user.file))) return;
         append(users.uses, symbol, use);
         if (!seen.has(user)) next.push(user);
@@ -89,10 +91,12 @@ export class Users {
     return edge.kind === "calls" && remember(this.delegates, user, () => onlyDelegates(this.graph, user));
   }
 
-  private isPrivate({ traits, parent, file }: CodeSymbol, user: CodeSymbol): boolean {
+  private isPrivate(symbol: CodeSymbol, user: CodeSymbol): boolean {
+    const { traits, parent, file } = symbol;
     if (traits & Trait.Private) return true;
-    if (parent?.index !== 0) return parent?.kind === "class" && file === user.file && this.isPrivate(parent, user);
-    return !(traits & (Trait.Exported | Trait.Default)) && !this.graph.languageOf(file)!.rules.exportsEverything;
+    const isMarked = parent?.index === 0 || MARKS_PUBLIC_MEMBERS.test(file);
+    if (isMarked) return !(traits & (Trait.Exported | Trait.Default)) && overriddenBy(this.graph, symbol).length === 0;
+    return parent?.kind === "class" && file === user.file && this.isPrivate(parent, user);
   }
 }
 

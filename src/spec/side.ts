@@ -5,7 +5,7 @@ import type { Revision } from "../graph/workspace.ts";
 import { append, once, remember } from "../report/collections.ts";
 import type { Corpus } from "./corpus.ts";
 import { Layout } from "./layout.ts";
-import type { Call, FileRecord, TestRecord } from "./tests/record.ts";
+import type { Call, FileRecord, Generated, TestRecord } from "./tests/record.ts";
 import type { TestStore } from "./tests/store.ts";
 
 /** A test as one subject's. */
@@ -61,6 +61,16 @@ export class Side {
       }
       return bindings;
     });
+  }
+
+  /** The functions that a subject's tests call, and that only a macro declares. */
+  generatedOf(subject: string): Generated[] {
+    const calls = (this.proofs.get(subject) ?? []).flatMap(({ test }) => test.generated);
+    return [...new Map(calls.map((call) => [`${call.name} ${call.macros}`, call])).values()];
+  }
+
+  isAnchored(subject: string): boolean {
+    return this.bindingsOf(subject).size > 0 || this.generatedOf(subject).length > 0;
   }
 
   /** A subject's test files, and the files of its watched functions. */

@@ -186,7 +186,7 @@ describe("an edit to the spec", () => {
     ["a comment", "priority: must", "priority: must # Checked.", "default"],
     ["prose", "# About fees", "# Parking fees", "default"],
     ["the meta", "kind: module", "kind: policy", "default"],
-  ])("in %s leaves drift at its %4$s level", async (_, from, to, source) => {
+  ])("acknowledges drift only in a requirement or a scenario: %s", async (_, from, to, source) => {
     const { all_findings } = await check(drift(parking()).edit(SPEC, from, to));
     expect(all_findings.find(({ code }) => code === "derived/drift")).toMatchObject({ severity_source: source });
   });

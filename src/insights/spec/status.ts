@@ -17,6 +17,8 @@ export interface SubjectStatus {
   file: string;
   /** The ids of its watched functions. */
   bindings: string[];
+  /** The called functions that macros write: the project's own, which are watched, and those of dependencies. */
+  generated: { project: number; dependency: number };
   testFiles: number;
   unresolved: number;
   /** Whether the config overrides a level for it. */
@@ -49,6 +51,10 @@ export function statusOf(side: Side, untagged: Untagged[] = []): LinedView<SpecS
     id,
     file: project.relative(file),
     bindings: [...side.bindingsOf(id).keys()].map((symbol) => project.relative(symbol.id)).sort(),
+    generated: {
+      project: side.generatedOf(id).filter(({ macros }) => macros.length > 0).length,
+      dependency: side.generatedOf(id).filter(({ macros }) => macros.length === 0).length,
+    },
     testFiles: new Set(side.proofs.get(id)?.map(({ suite }) => suite)).size,
     unresolved: unresolvedOf(side, id).length,
     acknowledged: overridden.has(id),
@@ -57,7 +63,7 @@ export function statusOf(side: Side, untagged: Untagged[] = []): LinedView<SpecS
     subjects: subjects.length,
     decisions: corpus.decisions.size,
     requirements: corpus.requirements.size,
-    empty: subjects.filter(({ bindings }) => bindings.length === 0).length,
+    empty: subjects.filter(({ id }) => !side.isAnchored(id)).length,
     thin: subjects.filter(({ bindings }) => bindings.length > 0 && bindings.length < THIN_BELOW).length,
   };
   const rejected = [...corpus.specFiles].flatMap(([path, { meta }]) =>
@@ -91,10 +97,9 @@ function linesOf({ counts, subjects, untagged }: SpecStatusReport): string[] {
     "Spec Led Status",
     `subjects=${counts.subjects} decisions=${counts.decisions} requirements=${counts.requirements}`,
     `derived subjects=${counts.subjects} empty=${counts.empty} thin(<${THIN_BELOW})=${counts.thin}`,
-    // Only written declarations are watched, so the format's count of generated ones is always zero.
     ...subjects.map(
-      ({ id, bindings, testFiles, unresolved, acknowledged }) =>
-        `${id} derived=${bindings.length} generated=0+0 tests=${testFiles} unresolved=${unresolved}${acknowledged ? " acknowledged" : ""}`,
+      ({ id, bindings, generated, testFiles, unresolved, acknowledged }) =>
+        `${id} derived=${bindings.length} generated=${generated.project}+${generated.dependency} tests=${testFiles} unresolved=${unresolved}${acknowledged ? " acknowledged" : ""}`,
     ),
     ...untagged.flatMap(({ requirement, suggestions }) => [
       `untagged ${requirement}`,

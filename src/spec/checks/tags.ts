@@ -60,7 +60,7 @@ export function checkAnchors(side: Side): Notice[] {
 
 function unanchored(side: Side, { id, file, meta, requirements }: Subject): Notice[] {
   const claimsNothing = meta.status === "draft" && requirements.length === 0;
-  if (claimsNothing || side.bindingsOf(id).size > 0) return [];
+  if (claimsNothing || side.isAnchored(id)) return [];
   const why = side.proofs.has(id) ? "its tagged tests call no production code" : "it has no tagged test that runs";
   const message = `Nothing is watched for ${id}: ${why}.`;
   return [{ code: "derived/unanchored_subject", file, line: meta.line, subject: id, message, identity: [id] }];

@@ -8,7 +8,7 @@ import { append, groupBy, remember } from "../../report/collections.ts";
 import { clip } from "../../report/words.ts";
 import type { TestCase } from "../../testing/model.ts";
 import { spineOf, subterms, type Term } from "../../testing/terms/term.ts";
-import type { Call, Unresolved } from "./record.ts";
+import type { Call, Generated, TestRecord, Unresolved } from "./record.ts";
 
 /** Functions that call, or fetch, another by a name given as a value. */
 const REFLECTION =
@@ -28,11 +28,24 @@ function targetOf(callee: Term): CodeSymbol | undefined {
 
 export class CallReader {
   private readonly edges = new Map<string, Map<number, Edge[]>>();
-  private readonly unresolved = new Map<string, Map<number, Unresolved[]>>();
+  private readonly unresolved = new Map<string, Map<number, (Unresolved | Generated)[]>>();
 
   constructor(private readonly graph: Graph) {}
 
-  callsOf(test: TestCase): Call[] {
+  read(test: TestCase): Pick<TestRecord, "calls" | "unresolved" | "generated"> {
+    const unbound = inSpans(test, (file) => this.unresolvedIn(file));
+    const generated = unbound.filter((call) => "macros" in call);
+    const macros = generated.flatMap(({ macros: ids, file, line, name }) =>
+      ids.map((id) => ({ id, file, line, via: name })),
+    );
+    return {
+      calls: [...this.callsOf(test), ...macros],
+      unresolved: unbound.filter((call) => "open" in call),
+      generated,
+    };
+  }
+
+  private callsOf(test: TestCase): Call[] {
     // Values made by a group's own code are in no span, but the test's terms say where they came from.
     const terms = subterms([...test.calls.values(), ...test.assertions.map(({ predicate }) => predicate)]);
     const called = terms.flatMap(({ kind, parts }) => (kind === "call" && targetOf(parts[0]!)) || []);
@@ -55,18 +68,28 @@ export class CallReader {
     });
   }
 
-  unresolvedOf(test: TestCase): Unresolved[] {
-    return inSpans(test, (file) => this.unresolvedIn(file));
+  /** If the node names a module that takes in macros with `use`: the ids of those that the project declares. */
+  private macrosOf(file: string, node: Node): string[] | undefined {
+    const { graph } = this;
+    const module = "reference" in node ? graph.edgeOf(file, node.reference)?.to : undefined;
+    if (module?.kind !== "namespace") return undefined;
+    const isUse = ({ kind, line }: Edge): boolean =>
+      kind === "imports" && /^\s*use[ (][A-Z]/.test(graph.snapshot.lines(module.file)[line - 1] ?? "");
+    const used = graph.edgesIn(module.file).filter((edge) => edge.from === module && isUse(edge));
+    const macros = used.flatMap(({ to }) =>
+      graph.symbolsIn(to?.file ?? "").filter(({ parent, name }) => parent === to && name === "__using__"),
+    );
+    return used.length > 0 ? macros.map(({ id }) => id) : undefined;
   }
 
   private edgesIn(file: string): Map<number, Edge[]> {
     return remember(this.edges, file, () => groupBy(this.graph.edgesIn(file), ({ line }) => line));
   }
 
-  private unresolvedIn(file: string): Map<number, Unresolved[]> {
+  private unresolvedIn(file: string): Map<number, (Unresolved | Generated)[]> {
     return remember(this.unresolved, file, () => {
       const { program, lines, text } = this.graph.source(file);
-      const found = new Map<number, Unresolved[]>();
+      const found = new Map<number, (Unresolved | Generated)[]>();
       const visit = (node: Node): void => {
         if (node.kind !== "call") return;
         const { callee } = node;
@@ -76,7 +99,13 @@ export class CallReader {
         if (!isLost && (!isOpen || edge?.to || callee.kind === "call")) return;
         const name = "name" in callee ? callee.name : clip(text.slice(callee.start, callee.end), 60);
         const line = lines.at(callee.end - 1);
-        append(found, line, { file, line, name, open: isOpen || callee.kind === "name" });
+        const macros = callee.kind === "member" && !isOpen ? this.macrosOf(file, callee.object) : undefined;
+        append(found, line, {
+          file,
+          line,
+          name,
+          ...(macros ? { macros } : { open: isOpen || callee.kind === "name" }),
+        });
       };
       for (const statement of program.body) walk(statement, visit);
       return found;

@@ -29,8 +29,8 @@ export function readTestFile(graph: Graph, path: string, untagged: boolean): Fil
     seen.set(name, (seen.get(name) ?? 0) + 1);
     if (ids.length === 0 && !untagged) return [];
     const live = test.disabled.every(({ condition }) => condition);
-    const [calls, unresolved] = live ? [reader.callsOf(test), reader.unresolvedOf(test)] : [[], []];
-    return [{ name, key: `${name} ${seen.get(name)}`, file: test.file, line: test.line, ids, live, calls, unresolved }];
+    const calls = live ? reader.read(test) : { calls: [], unresolved: [], generated: [] };
+    return [{ name, key: `${name} ${seen.get(name)}`, file: test.file, line: test.line, ids, live, ...calls }];
   });
   const idle = [
     ...stray.map((line) => ({ line, why: "This @spec comment stands above no test or group." })),

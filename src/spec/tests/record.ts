@@ -17,6 +17,13 @@ export interface Unresolved extends Site {
   open: boolean;
 }
 
+/** A call to a function that a macro writes into one of the project's modules. */
+export interface Generated extends Site {
+  name: string;
+  /** The ids of the project's macros that may write it. With none, a dependency does. */
+  macros: string[];
+}
+
 export interface TestRecord extends Site {
   name: string;
   /** Its name and occurrence, which no other test of the file shares. */
@@ -26,6 +33,7 @@ export interface TestRecord extends Site {
   live: boolean;
   calls: Call[];
   unresolved: Unresolved[];
+  generated: Generated[];
 }
 
 export interface FileRecord {
