@@ -8,7 +8,7 @@ import type { AuditCode } from "./codes.ts";
 import type { AuditContext } from "./context.ts";
 import type { Excuses } from "./excuses.ts";
 import { isPlainCase } from "./ledger/entries.ts";
-import type { Loss } from "./ledger/fates.ts";
+import type { Loss } from "./ledger/loss.ts";
 import { producerOf } from "./ledger/likeness.ts";
 
 export interface Charge {
@@ -87,9 +87,9 @@ function keepsOtherRows({ before: { test, assertion }, successor }: Loss, { chan
  * Whether a case was swapped for another, and not merely rewritten. That is so for an input that went straight into
  * production code, if it is a table's, or the expected value went with it, or it went to a plain function that changed.
  */
-function triesAnotherCase({ before, after, inputs }: Loss, { change, production }: AuditContext): boolean {
+function triesAnotherCase({ before, after, inputs }: Loss, { production }: AuditContext): boolean {
   const producer = producerOf(before.claim.subject);
-  if (change.symbols().some((edit) => edit.before === producer && edit.signatureChanged)) return false;
+  if (production.edits().some((edit) => edit.before === producer && edit.signatureChanged)) return false;
   const calls = spineOf(before.claim.subject).filter(({ kind, parts }) => kind === "call" && parts[0]!.symbol);
   const argumentsOf = ({ parts }: Term): Term[] => parts.slice(1);
   const direct = new Set(subterms(calls.flatMap(argumentsOf).filter(isConstant)).map(({ key }) => key));

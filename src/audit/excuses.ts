@@ -11,7 +11,7 @@ import { stepsBefore } from "../testing/model.ts";
 import { spineOf, subterms, type Term } from "../testing/terms/term.ts";
 import { isTestCode } from "../testing/test-code.ts";
 import { isPlainCase } from "./ledger/entries.ts";
-import type { Loss } from "./ledger/fates.ts";
+import type { Loss } from "./ledger/loss.ts";
 import { questionOf, symbolsIn } from "./ledger/likeness.ts";
 import type { Production } from "./production.ts";
 
@@ -21,6 +21,7 @@ const TEST_TOOL = /^(typing_extensions|vitest|jest|mocha|chai|pytest|unittest|as
 const REVERTED_FROM = 0.8;
 
 export class Excuses {
+  private readonly steps = new Map<Loss["successor"], Set<number>>();
   private readonly origins = new Map<string, Promise<(string | undefined)[]>>();
   private readonly reverts = new Map<string, Promise<string | undefined>>();
 
@@ -82,7 +83,16 @@ export class Excuses {
 
   /** The subject, and the steps that went with the claim. */
   private termsOf({ before: { claim, assertion }, successor }: Loss): Term[] {
-    const kept = new Set(successor?.assertions.flatMap(stepsBefore).map(({ term }) => term.key));
+    const kept = remember(
+      this.steps,
+      successor,
+      () =>
+        new Set(
+          [...new Set(successor?.assertions.map(({ step }) => step))]
+            .flatMap((step) => stepsBefore({ step }))
+            .map(({ term }) => term.key),
+        ),
+    );
     const steps = stepsBefore(assertion).filter(({ term, inSetup }) => !kept.has(term.key) && !(inSetup && successor));
     return [claim.subject, ...assertion.guards, ...steps.map(({ term }) => term)];
   }

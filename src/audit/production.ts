@@ -3,10 +3,10 @@ import type { Change, SymbolChange } from "../change/change.ts";
 import { declarationsOf, Speller } from "../change/shape.ts";
 import { nameable, supertypesOf } from "../graph/family.ts";
 import type { CodeSymbol, Graph } from "../graph/graph.ts";
-import { dependantsOf } from "../graph/traverse.ts";
+import { dependantsOf, dependenciesOf } from "../graph/traverse.ts";
 import type { Node } from "../languages/code.ts";
 import { walk } from "../languages/walk.ts";
-import { once } from "../report/collections.ts";
+import { once, remember } from "../report/collections.ts";
 import type { TestCase } from "../testing/model.ts";
 import { literal, type Term } from "../testing/terms/term.ts";
 import { isTestCode, isTestSymbol } from "../testing/test-code.ts";
@@ -18,17 +18,19 @@ export const SNAPSHOT_FILE = /\.(snap|ambr|snapshot)$/;
 const INERT_FILE =
   /\.(md|mdx|rst|adoc|snap|ambr|png|svg)$|(^|\/)(docs?|\.changeset)\/|(^|\/)(LICENSE|CHANGE|AUTHORS|CODEOWNERS|\.gitignore|holdfast\.toml)[^/]*$/;
 
+const CALLS_FOLLOWED = 3;
+
 export class Production implements Knowledge {
+  private readonly reaches = new Map<CodeSymbol, Set<CodeSymbol>>();
+
   constructor(private readonly change: Change) {}
 
   /** The changes to production symbols, without those that only add no-ops. */
   readonly edits = once((): SymbolChange[] =>
     this.change
-      .symbols()
+      .symbols((symbol) => !isTestSymbol(symbol))
       .filter(
-        (edit) =>
-          !isTestSymbol((edit.after ?? edit.before)!) &&
-          (!edit.before || !edit.after || edit.signatureChanged || (edit.bodyChanged && !this.isNoOp(edit))),
+        (edit) => !edit.before || !edit.after || edit.signatureChanged || (edit.bodyChanged && !this.isNoOp(edit)),
       ),
   );
 
@@ -105,6 +107,28 @@ export class Production implements Knowledge {
       (type) =>
         idOf(type) === of.name ||
         graph.edgesFrom(type).some(({ kind, name }) => kind === "extends" && name === of.name),
+    );
+  }
+
+  areConnected(old: CodeSymbol, current: readonly CodeSymbol[]): boolean {
+    const successor = this.change.successorOf(old);
+    const reachOf = (symbol: CodeSymbol): Set<CodeSymbol> =>
+      remember(
+        this.reaches,
+        symbol,
+        () =>
+          new Set(dependenciesOf(this.change.head, [symbol], { depth: CALLS_FOLLOWED }).map((reach) => reach.symbol)),
+      );
+    // A function that the change adds may be the old one's replacement.
+    const isNew = (symbol: CodeSymbol): boolean => !this.change.predecessorOf(symbol);
+    return (
+      !successor ||
+      current.some(
+        (symbol) =>
+          isNew(symbol) ||
+          reachOf(symbol).has(successor) ||
+          (symbol.kind !== "class" && symbol === current[0] && reachOf(successor).has(symbol)),
+      )
     );
   }
 

@@ -6,7 +6,7 @@ import type { Unchecked } from "../report/report.ts";
 import type { Disabled, TestCase } from "../testing/model.ts";
 import { Suite } from "../testing/suite.ts";
 import { isTestCode, isTestSymbol } from "../testing/test-code.ts";
-import type { Loss } from "./ledger/fates.ts";
+import type { Loss } from "./ledger/loss.ts";
 import { account } from "./ledger/ledger.ts";
 import { producerOf } from "./ledger/likeness.ts";
 import { type Pairing, pairTests } from "./ledger/pairing.ts";
@@ -101,12 +101,8 @@ export class Tests {
     if (files.size === 0) return [];
     const seen = new Set(
       change
-        .symbols()
-        .flatMap(({ before }) =>
-          before && before.index > 0 && isTestSymbol(before)
-            ? [before, ...(before.parent!.index > 0 ? [before.parent!] : [])]
-            : [],
-        ),
+        .symbols((symbol) => symbol.index > 0 && isTestSymbol(symbol))
+        .flatMap(({ before }) => (before ? [before, ...(before.parent!.index > 0 ? [before.parent!] : [])] : [])),
     );
     for (let level = [...seen]; level.length > 0;) {
       level = base

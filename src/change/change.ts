@@ -33,6 +33,7 @@ export class Change {
   readonly paths: readonly string[];
   /** The changed source files that both revisions could read. */
   readonly sources: readonly string[];
+  private readonly changes = new Map<CodeSymbol, SymbolChange | undefined>();
   private readonly importsKept = new Map<string, boolean>();
   private readonly succession = once(() => new Succession(this.base, this.head, this.sources));
 
@@ -67,17 +68,21 @@ export class Change {
   }
 
   /** Each symbol that was added, removed, renamed, moved or edited. A file's own body is its top-level code. */
-  readonly symbols = once((): SymbolChange[] => {
+  symbols(wanted: (symbol: CodeSymbol) => boolean = () => true): SymbolChange[] {
     const { before, after, successors, predecessors } = this.succession();
-    const survivors = before.flatMap((symbol) => {
-      const successor = successors.get(symbol);
-      return successor ? (this.compare(symbol, successor) ?? []) : { ...UNEDITED, before: symbol };
-    });
-    return [
-      ...survivors,
-      ...after.filter((symbol) => !predecessors.has(symbol)).map((symbol) => ({ ...UNEDITED, after: symbol })),
-    ];
-  });
+    const survivors = before
+      .filter((symbol) => wanted(successors.get(symbol) ?? symbol))
+      .flatMap((symbol) => {
+        const successor = successors.get(symbol);
+        return (
+          remember(this.changes, symbol, () =>
+            successor ? this.compare(symbol, successor) : { ...UNEDITED, before: symbol },
+          ) ?? []
+        );
+      });
+    const added = after.filter((symbol) => !predecessors.has(symbol) && wanted(symbol));
+    return [...survivors, ...added.map((symbol) => ({ ...UNEDITED, after: symbol }))];
+  }
 
   /** The changed files that could not be compared. */
   unchecked(): Unchecked[] {

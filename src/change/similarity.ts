@@ -1,25 +1,39 @@
+import { keyOf } from "../graph/linker/memo.ts";
+
+const sorted = new WeakMap<readonly string[], Int32Array>();
+
+/** A list of words as ordered hashes, made once, since each list is compared with many. */
+function bagOf(words: readonly string[]): Int32Array {
+  let bag = sorted.get(words);
+  if (!bag) sorted.set(words, (bag = Int32Array.from(words, (word) => keyOf(word)).sort()));
+  return bag;
+}
+
 /** How alike two bags of words are, from 0 to 1. */
 export function similarity(a: readonly string[], b: readonly string[]): number {
-  const counts = new Map<string, number>();
-  for (const word of a) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const [left, right] = [bagOf(a), bagOf(b)];
   let shared = 0;
-  for (const word of b) {
-    const left = counts.get(word) ?? 0;
-    if (left > 0) shared++;
-    counts.set(word, left - 1);
+  for (let i = 0, j = 0; i < left.length && j < right.length;) {
+    const order = left[i]! - right[j]!;
+    if (order === 0) shared++;
+    if (order <= 0) i++;
+    if (order >= 0) j++;
   }
   return shared === 0 ? 0 : (2 * shared) / (a.length + b.length);
 }
 
-/** Past this many comparisons, only exact matches are looked for. */
-const MAX_COMPARISONS = 40_000;
+/** In long lists, each item is compared only with this many that stand at about the same place in the other. */
+const NEIGHBOURS = 40;
+const COMPARISONS = 30_000;
 
 /** Pairs each of `before` with at most one of `after`, best scores first. A score of 0 is no match. */
 export function pairBest<A, B>(before: readonly A[], after: readonly B[], score: (a: A, b: B) => number): [A, B][] {
-  if (before.length * after.length > MAX_COMPARISONS) return [];
-  const scored = before
-    .flatMap((a) => after.map((b) => ({ a, b, score: score(a, b) })))
-    .filter((pair) => pair.score > 0);
+  const width = Math.max(NEIGHBOURS, COMPARISONS / before.length);
+  const scored = before.flatMap((a, index) => {
+    const start = Math.max(0, Math.min(after.length - width, (index * after.length) / before.length - width / 2));
+    const likely = after.slice(start, start + width).map((b) => ({ a, b, score: score(a, b) }));
+    return likely.filter((pair) => pair.score > 0);
+  });
   const taken = new Set<A | B>();
   return scored
     .sort((x, y) => y.score - x.score)

@@ -7,7 +7,7 @@ import { shapeOf, wordOf } from "./shape.ts";
 import { pairBest, similarity } from "./similarity.ts";
 
 /** Code shorter than this many tokens is alike by chance. */
-const DISTINCTIVE_TOKENS = 12;
+const DISTINCTIVE_TOKENS = 8;
 const RENAMED_FROM = 0.8;
 const FILE_MOVED_FROM = 0.6;
 
@@ -91,7 +91,9 @@ export class Succession {
   private wordsOf(symbol: CodeSymbol, graph: Graph): string[] {
     return remember(this.words, symbol, () => {
       const { signature, body } = shapeOf(graph, symbol, true);
-      return [...signature, ...body].map((token) => (token === symbol ? "itself" : wordOf(token)));
+      return [...signature, ...body]
+        .filter((token) => token !== ")" && token !== "-")
+        .map((token) => (token === symbol ? "itself" : wordOf(token)));
     });
   }
 
@@ -111,8 +113,7 @@ export class Succession {
       return inPlace ? 3 - Math.abs(before.line - after.line) / 1e6 : distinctive ? 2 : 0;
     }
     if (!inPlace || !distinctive) return 0;
-    const meaningful = (words: string[]): string[] => words.filter((word) => word !== ")" && word !== "-");
-    const likeness = similarity(meaningful(old), meaningful(current));
+    const likeness = similarity(old, current);
     return likeness >= RENAMED_FROM ? likeness : 0;
   }
 }

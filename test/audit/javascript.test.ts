@@ -199,6 +199,12 @@ describe("checks that cannot fail", () =>
       ["a shadowed expect", TAX, `const expect = (_) => ({ toBe() {} });\n${TAX}`, REMOVED],
       ["console.assert", TAX, "console.assert(price(100).tax === 20);", REMOVED],
       [
+        "a decoy on another function",
+        "expect(isFree(5000)).toBeTruthy();",
+        "expect(price(5000)).toBeTruthy();",
+        REMOVED,
+      ],
+      [
         "an input moved off the boundary",
         "expect(isFree(5000)).toBe(true);",
         "expect(isFree(5001)).toBe(true);",

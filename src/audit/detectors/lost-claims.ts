@@ -8,7 +8,7 @@ import { type Charge, chargeFor, DELETED } from "../charges.ts";
 import type { AuditCode } from "../codes.ts";
 import type { AuditContext } from "../context.ts";
 import { Excuses } from "../excuses.ts";
-import type { Loss } from "../ledger/fates.ts";
+import type { Loss } from "../ledger/loss.ts";
 import { producerOf } from "../ledger/likeness.ts";
 
 interface Charged extends Loss {

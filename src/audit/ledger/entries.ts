@@ -4,7 +4,7 @@ import { append, groupBy, once } from "../../report/collections.ts";
 import { type Claim, claimsOf } from "../../testing/claims.ts";
 import { type Assertion, isLive, stepsBefore, type TestCase } from "../../testing/model.ts";
 import { asWritten } from "../../testing/terms/operate.ts";
-import { Has, isConstant, isOperation, spineOf, type Term } from "../../testing/terms/term.ts";
+import { Has, isConstant, isOperation, spineOf, subterms, type Term } from "../../testing/terms/term.ts";
 import { aspectOf } from "./likeness.ts";
 
 export interface Entry {
@@ -45,6 +45,17 @@ export class Pool {
   }
 
   private readonly byAspect = once(() => groupBy(this.entries, ({ claim }) => aspectOf(claim.subject)));
+
+  private readonly byPart = once(() => {
+    const index = new Map<number, Entry[]>();
+    for (const entry of this.entries) for (const { key } of subterms([entry.claim.subject])) append(index, key, entry);
+    return index;
+  });
+
+  /** Those whose subject has this term anywhere in it. */
+  mentioning({ key }: Term): readonly Entry[] {
+    return this.byPart().get(key) ?? [];
+  }
 
   /** Those that look at the same thing, on any input. */
   like(subject: Term): readonly Entry[] {

@@ -5,9 +5,11 @@
 import { groupBy } from "../../report/collections.ts";
 import { IMPLICIT, isLive, type TestCase } from "../../testing/model.ts";
 import { entriesOf, type Entry, isForced, isInForce, Pool, repeatsHistory, sharesHistory } from "./entries.ts";
-import { Fates, isLooserMatcher, type Loss } from "./fates.ts";
+import { Fates } from "./fates.ts";
 import { isImplied } from "./implication.ts";
+import type { Loss } from "./loss.ts";
 import type { Pairing } from "./pairing.ts";
+import { isLooserMatcher } from "./rewrites.ts";
 import type { Knowledge } from "./strength.ts";
 
 /** `after` holds every test of the head that could take a claim over. */
@@ -72,13 +74,13 @@ export function account(
     new Pool(entries.filter(({ assertion }) => assertion.matcher !== IMPLICIT));
   // An assertion that covers another test's claim may still be the edited form of one in its own test.
   for (const entry of borrowed) taken.delete(entry);
-  const fates = new Fates(fresh, taken, knowledge);
   const lost = [...groupBy(open, ({ test }) => test)].flatMap(([test, entries]) =>
-    fates.of(
-      entries,
+    new Fates(
+      test,
       successors.get(test),
       entries[0]!.assertion.matcher === IMPLICIT ? poolOf(test) : written(poolOf(test)),
-    ),
+      { fresh, taken, knowledge },
+    ).of(entries),
   );
   return [...lost, ...loosened];
 }

@@ -1,5 +1,6 @@
 /** Rough views of terms, for telling an edited assertion from another one. */
 import type { CodeSymbol } from "../../graph/graph.ts";
+import { remember } from "../../report/collections.ts";
 import { spineOf, subterms, type Term } from "../../testing/terms/term.ts";
 
 /** The names and constants within terms. */
@@ -7,12 +8,20 @@ export function wordsIn(terms: readonly Term[]): string[] {
   return subterms(terms).flatMap(({ name }) => name || []);
 }
 
-/** What is looked at, without the inputs: `app.request(…).status`. */
-export function aspectOf(subject: Term): string {
-  return spineOf(subject)
-    .flatMap(({ kind, name }) => (kind === "literal" || name === "touched" || name === "changed" ? [] : name))
-    .join(" ");
+/** A function of a term, computed once for each. */
+function perTerm<T>(compute: (term: Term) => T): (term: Term) => T {
+  const results = new WeakMap<Term, T>();
+  return (term) => remember(results as Map<Term, T>, term, () => compute(term));
 }
+
+export const wordsOf = perTerm((term) => wordsIn([term]));
+
+/** What is looked at, without the inputs: `app.request(…).status`. */
+export const aspectOf = perTerm((subject) =>
+  spineOf(subject)
+    .flatMap(({ kind, name }) => (kind === "literal" || name === "touched" || name === "changed" ? [] : name))
+    .join(" "),
+);
 
 /** The constants within terms. */
 export function literalsIn(terms: readonly Term[]): Term[] {

@@ -61,11 +61,14 @@ export function pairTests(
           .flatMap(({ predicate, step }) => (step && !step.inSetup ? [predicate, step.term] : predicate)),
       ),
     );
+  const titles = new Map<TestCase, string[]>();
   const titleWords = (test: TestCase): string[] =>
-    test.titles
-      .at(-1)!
-      .toLowerCase()
-      .split(/[\W_]+/);
+    remember(titles, test, () =>
+      test.titles
+        .at(-1)!
+        .toLowerCase()
+        .split(/[\W_]+/),
+    );
   const scoreAbove = (least: number, old: TestCase, current: TestCase): number => {
     const score = similarity(wordsOf(old), wordsOf(current)) + 0.3 * similarity(titleWords(old), titleWords(current));
     return score >= least ? score + 1e-6 : 0;

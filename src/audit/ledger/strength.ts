@@ -1,4 +1,5 @@
 /** Compares two checks of the same subject. */
+import type { CodeSymbol } from "../../graph/graph.ts";
 import type { Claim, Relation } from "../../testing/claims.ts";
 import { itemsOf } from "../../testing/terms/built-ins.ts";
 import { operate, truthOf } from "../../testing/terms/operate.ts";
@@ -23,6 +24,8 @@ export interface Knowledge {
   valueOf(term: Term): Term;
   /** Whether a class of the head is, or extends, a class of the base; and the reverse. */
   isSubtype(type: Term, of: Term): boolean;
+  /** Whether a function of the base is, calls, or is called by any of these of the head. */
+  areConnected(old: CodeSymbol, current: readonly CodeSymbol[]): boolean;
   /** Whether a snapshot file that the change writes holds this value. */
   isInSnapshot(value: Term): boolean;
 }
