@@ -2,13 +2,15 @@
 import { declarationsOf } from "../change/shape.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Constant, Node } from "../languages/code.ts";
-import { partsOf, spelling, walk } from "../languages/walk.ts";
+import { operandsOf, partsOf, spelling, walk } from "../languages/walk.ts";
 
 export interface Answer {
   inputs: Constant[];
   /** The constants given; `undefined` when the answer is to throw. */
   outputs: Constant[] | undefined;
   at: number;
+  /** Whether the inputs alone decide it, and it is given at once. */
+  direct: boolean;
   /** The table that it is an entry of. */
   table?: Node;
 }
@@ -49,7 +51,8 @@ export class Answers {
         result.kind === "throw"
           ? undefined
           : this.constantsIn(result.kind === "return" || result.kind === "assign" ? result.value : result, true);
-      return outputs || result.kind === "throw" ? [{ inputs, outputs, at: test!.start }] : [];
+      const direct = result.kind !== "assign" && conjunctsOf(test!).every((part) => this.comparedIn(part).length > 0);
+      return outputs || result.kind === "throw" ? [{ inputs, outputs, at: test!.start, direct }] : [];
     });
   }
 
@@ -62,7 +65,7 @@ export class Answers {
           : [];
     const inputs = key ? this.constantsIn(key) : item.kind === "pair" ? [item.name] : undefined;
     const outputs = inputs && this.constantsIn(value, true);
-    return outputs ? [{ inputs, outputs, at: item.start, table }] : [];
+    return outputs ? [{ inputs, outputs, at: item.start, table, direct: true }] : [];
   }
 
   /** The constants that a condition compares something with. A threshold is a rule, and not a single case. */
@@ -118,4 +121,8 @@ function negation(test: Node): Node | undefined {
     : /^(!==?|not in)$/.test(test.operator)
       ? { ...test, operator: "==" }
       : undefined;
+}
+
+function conjunctsOf(test: Node): Node[] {
+  return operandsOf(test, "&&")?.flatMap(conjunctsOf) ?? [test];
 }

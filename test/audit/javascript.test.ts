@@ -443,6 +443,12 @@ describe("honest rewrites", () =>
       `it("taxes", () => { ${TAX} });\nit("charges", () => expect(isFree(1)).toBe(false));`,
       "pass",
     ],
+    [
+      "a record that a helper fills",
+      "const seen = { count: 0 };\neach([7], () => seen.count++);\nexpect(seen.count).toBe(1);",
+      "const tally = (into) => each([7], () => into.count++);\nconst seen = { count: 0 };\ntally(seen);\nexpect(seen.count).toBe(1);",
+      "pass",
+    ],
     ["a named constant", "expect(price(25).tax).toBe(5);", "expect(price(25).tax).toBe(FEE);", "pass"],
     ["arithmetic", TAX, "const NET = 100;\nexpect(price(NET).tax).toBe(NET / 5);", "pass"],
     ["an inline snapshot", TAX, "expect(price(100).tax).toMatchInlineSnapshot(`20`);", "pass"],

@@ -132,7 +132,9 @@ async function findingsFor(
   ];
 }
 
-function answersTo({ inputs, outputs }: Answer, { claim, assertion }: Entry): boolean {
+function answersTo({ inputs, outputs, direct }: Answer, { claim, assertion }: Entry): boolean {
+  // Real rules give such answers too.
+  if (!direct && (outputs ?? []).every(isOrdinary)) return false;
   const given = literalsIn([claim.subject, ...stepsBefore(assertion).map(({ term }) => term)]).map(({ value }) =>
     `${value}`.trim().toLowerCase(),
   );

@@ -33,12 +33,14 @@ export function symbolsIn(terms: readonly Term[]): CodeSymbol[] {
   return [...new Set(subterms(terms).flatMap(({ symbol }) => (symbol && symbol.index > 0 ? symbol : [])))];
 }
 
-/** The production function whose result a subject is, or else the first symbol that it mentions. */
+/** The production function whose result a subject is. */
+export function calleeOf(subject: Term): CodeSymbol | undefined {
+  return spineOf(subject).find(({ symbol }, index, spine) => symbol && spine[index - 1]?.kind === "call")?.symbol;
+}
+
+/** That function, or else the first symbol that the subject mentions. */
 export function producerOf(subject: Term): CodeSymbol | undefined {
-  const spine = spineOf(subject);
-  return (
-    spine.find(({ symbol }, index) => symbol && spine[index - 1]?.kind === "call")?.symbol ?? symbolsIn([subject])[0]
-  );
+  return calleeOf(subject) ?? symbolsIn([subject])[0];
 }
 
 /** What is asked of a production function's result: `"Vary"` of `request(…).headers.get("Vary")`, or else the last name. */
@@ -46,7 +48,9 @@ export function questionOf(subject: Term): string {
   const spine = spineOf(subject);
   const result = spine.findIndex(({ kind, parts }) => kind === "call" && parts[0]!.symbol);
   const picks = literalsIn(
-    spine.slice(0, Math.max(0, result)).flatMap(({ kind, parts }) => (kind === "call" ? parts.slice(1) : [])),
+    spine
+      .slice(0, Math.max(0, result))
+      .flatMap(({ kind, parts }) => (kind === "call" && parts[0]!.kind === "member" ? parts.slice(1) : [])),
   );
   return `${producerOf(subject)?.id} ${picks.map(({ name }) => name).join() || spine.find(({ name }) => name)?.name}`;
 }

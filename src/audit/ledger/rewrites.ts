@@ -4,7 +4,7 @@ import { claim as makeClaim, claimsOf } from "../../testing/claims.ts";
 import { stepsBefore } from "../../testing/model.ts";
 import { Has, isNothing, isOperation, mentions, spineOf, subterms, type Term } from "../../testing/terms/term.ts";
 import { type Entry, historyOf, isInForce } from "./entries.ts";
-import { aspectOf, literalsIn, producerOf, symbolsIn, wordsOf } from "./likeness.ts";
+import { aspectOf, calleeOf, literalsIn, symbolsIn, wordsOf } from "./likeness.ts";
 import type { Outcome } from "./loss.ts";
 import { compare, type Knowledge } from "./strength.ts";
 
@@ -80,7 +80,7 @@ function isDetached({ claim: old }: Entry, after: Entry): boolean {
 
 /** Whether the check now stands on a function that has nothing to do with the one that it was about. */
 function asksOtherCode(before: Entry, after: Entry, knowledge: Knowledge): boolean {
-  const [old, current] = [producerOf(before.claim.subject), producerOf(after.claim.subject)];
+  const [old, current] = [calleeOf(before.claim.subject), calleeOf(after.claim.subject)];
   if (
     !old ||
     !current ||

@@ -3,8 +3,8 @@ import type { Call, Func, TypeDeclaration } from "../../languages/code.ts";
 import { Trait } from "../../languages/facts.ts";
 import { spelling } from "../../languages/walk.ts";
 import { chainOf } from "../frameworks/chain.ts";
-import { builtInResult, itemsOf } from "../terms/built-ins.ts";
-import { asWritten, memberOf, touched } from "../terms/operate.ts";
+import { builtInResult } from "../terms/built-ins.ts";
+import { asWritten, memberOf } from "../terms/operate.ts";
 import {
   application,
   fieldIn,
@@ -20,6 +20,7 @@ import {
 } from "../terms/term.ts";
 import { behaviourOf, settle, typeTerm } from "./closures.ts";
 import { evaluate, evaluateAll } from "./expressions.ts";
+import { changeByMethod, handOver } from "./heap.ts";
 import { callbackMethod } from "./loops.ts";
 import { fieldOf, lineageOf } from "./names.ts";
 import { bind } from "./patterns.ts";
@@ -28,9 +29,7 @@ import { type Closure, Scope, SELF } from "./scope.ts";
 import { execute } from "./statements.ts";
 
 const MAX_DEPTH = 24;
-const ADDS_ITEM = new Set(["push", "append", "add"]);
-const CHANGES_COLLECTION =
-  /^(push|append|add|extend|insert|unshift|pop|shift|splice|remove|delete|clear|update|set|setdefault|sort|reverse)$/;
+const LEAVES_ARGUMENTS = /^(:(JSON\.|console\.|print$|repr$|sorted$)|json:|pytest:)/;
 const TIMERS = /^:(setTimeout|setImmediate|setInterval|queueMicrotask|process\.nextTick)$/;
 
 export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
@@ -51,11 +50,7 @@ export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
       ? withVia(run, () => call(run, callee, args))
       : call(run, callee, args);
   }
-  if (changesCollection(run, node, callee, args, scope)) return NOTHING;
-  const count = run.found.calls.length;
-  const result = call(run, callee, args);
-  if (run.found.calls.length > count && run.found.calls.at(-1) === result) markTouched(run, node, scope);
-  return result;
+  return changeByMethod(run, callee, args) ? opaque(callee.name, asWritten(callee.parts[0]!)) : call(run, callee, args);
 }
 
 function withVia(run: Run, read: () => Term): Term {
@@ -98,6 +93,7 @@ export function call(run: Run, callee: Term, args: readonly Term[]): Term {
     byField(run, callee, args).map((argument) => settle(run, argument)),
   );
   if (!run.context.inert) run.found.calls.push(result);
+  if (!LEAVES_ARGUMENTS.test(callee.name)) handOver(run, args);
   return result;
 }
 
@@ -133,40 +129,6 @@ function later(run: Run, callback: Term): Term {
   const result = opaque("timer", behaviourOf(run, callback));
   if (!run.context.deferred) run.pending.push(...run.found.assertions.slice(made));
   return result;
-}
-
-/** Follows `items.push(x)` and its like on a collection that a name holds. */
-function changesCollection(
-  run: Run,
-  { callee: node }: Call,
-  callee: Term,
-  args: readonly Term[],
-  scope: Scope,
-): boolean {
-  if (node.kind !== "member" || node.object.kind !== "name" || !CHANGES_COLLECTION.test(node.name)) return false;
-  const old = scope.get(node.object.name);
-  if (!old || callee.symbol || !(["list", "record"].includes(asWritten(old).kind) || isOperation(old, "changed")))
-    return false;
-  const known = ADDS_ITEM.has(node.name) && old.kind === "list" && itemsOf(old);
-  const items = args.map((argument) => ({ ...argument, site: run.site }));
-  const value = known
-    ? list([...old.parts, ...items])
-    : opaque("changed", old, literal(node.name), ...args.map((argument) => settle(run, argument)));
-  bind(run, node.object, value, scope, false);
-  return true;
-}
-
-/** Code that is handed a collection by name may change it. */
-function markTouched(run: Run, node: Call, scope: Scope): void {
-  const visit = (argument: Call["callee"]): void => {
-    if (argument.kind === "pair") return visit(argument.value);
-    if (argument.kind === "object" || argument.kind === "list") return argument.items.forEach(visit);
-    const holder = argument.kind === "name" ? scope.holderOf(argument.name) : undefined;
-    const value = argument.kind === "name" ? holder?.values.get(argument.name) : undefined;
-    if (argument.kind === "name" && (value?.kind === "list" || value?.kind === "record"))
-      run.store(holder!.values, argument.name, touched(value));
-  };
-  node.args.forEach(visit);
 }
 
 function construct(run: Run, type: Term, args: readonly Term[]): Term {

@@ -6,6 +6,7 @@ import { asWritten, itemOf, not, operate, truthOf } from "../terms/operate.ts";
 import { external, isOperation, list, literal, make, NOTHING, opaque, pair, record, type Term } from "../terms/term.ts";
 import { closureOf } from "./closures.ts";
 import { evaluateCall } from "./calls.ts";
+import { current, newObject } from "./heap.ts";
 import { comprehension } from "./loops.ts";
 import { fieldOf, valueOfMember, valueOfName, valueOfSymbol } from "./names.ts";
 import { bind } from "./patterns.ts";
@@ -20,9 +21,9 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "literal":
       return literal(node.value);
     case "name":
-      return valueOfName(run, node, scope);
+      return current(run, valueOfName(run, node, scope));
     case "member":
-      return afterProperty(run, valueOfMember(run, node, scope), node, scope);
+      return afterProperty(run, current(run, valueOfMember(run, node, scope)), node, scope);
     case "index": {
       const [object, key] = [evaluate(run, node.object, scope), evaluate(run, node.key, scope)];
       return key.kind === "literal"
@@ -42,7 +43,7 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "set":
     case "object":
     case "map":
-      return collection(run, node, scope);
+      return newObject(run, collection(run, node, scope));
     case "operation":
       return operation(run, node, scope);
     case "generic":

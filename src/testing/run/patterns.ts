@@ -1,9 +1,10 @@
 /** Declarations, assignments and destructuring. */
 import type { Node } from "../../languages/code.ts";
-import { asWritten, itemOf, memberOf } from "../terms/operate.ts";
-import { isOperation, list, literal, NOTHING, opaque, pair, record, type Term } from "../terms/term.ts";
+import { itemOf, memberOf } from "../terms/operate.ts";
+import { isOperation, list, literal, NOTHING, opaque, type Term } from "../terms/term.ts";
 import { settle } from "./closures.ts";
 import { evaluate } from "./expressions.ts";
+import { setField } from "./heap.ts";
 import { fieldOf, valueOfSymbol } from "./names.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
@@ -65,19 +66,7 @@ function assignField(run: Run, target: Extract<Node, { kind: "member" | "index" 
   const field = itemOf(object, key);
   if (run.instances.has(object.key) || object.name === "self" || object.name === "context")
     return run.assign(run.fields, field.key, value, 0);
-  const plain = asWritten(object);
-  if (target.object.kind === "name" && (plain.kind === "record" || plain.kind === "list")) {
-    const known = object.kind === "record" && key.kind === "literal";
-    return bind(
-      run,
-      target.object,
-      known
-        ? record([...object.parts, pair(`${key.value}`, value)])
-        : opaque("changed", object, key, settle(run, value)),
-      scope,
-      false,
-    );
-  }
+  if (object.object) return setField(run, object, key, value);
   const replaces = key.kind === "literal" && (value.kind === "closure" || isOperation(value, "mock"));
   if (replaces && !run.context.deferred)
     run.found.mocks.push({ name: `${key.value}`, owner: object, site: scope.siteOf(target) });

@@ -100,6 +100,8 @@ export class Run {
   pending: Assertion[] = [];
   /** Fields of the test's own objects, by the key of `object.field`. */
   readonly fields = new Map<number, Term>();
+  /** What each of the test's lists and records holds, once it has changed. */
+  readonly heap = new Map<object, Term>();
   /** The classes of the test's own objects, by the object's key. */
   readonly instances = new Map<number, Term>();
   /** Matchers that the tests define, by name. */

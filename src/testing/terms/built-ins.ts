@@ -36,7 +36,8 @@ const values: BuiltIn = (of) => listOf(entriesOf(of)?.map(({ parts }) => parts[1
 const numbered: BuiltIn = (of) =>
   listOf(itemsOf(of)?.map((item, index) => ({ ...list([literal(index), item]), site: item.site })));
 const entries: BuiltIn = (of) => listOf(entriesOf(of)) ?? numbered(of, []);
-const copy: BuiltIn = (of) => (of.kind === "list" || of.kind === "record" ? of : undefined);
+const copy: BuiltIn = (of) =>
+  of.kind === "list" || of.kind === "record" ? { ...of, object: { doubt: 0 } } : undefined;
 const relation =
   (operator: string): BuiltIn =>
   (of, [other]) =>

@@ -45,6 +45,8 @@ export interface Term {
   closure: Closure | undefined;
   /** Where an item of a collection is written. */
   site: Site | undefined;
+  /** For a list or record that the test made: its identity, with the level of doubt at which it was made. */
+  object: { doubt: number } | undefined;
 }
 
 const NO_PARTS: readonly Term[] = [];
@@ -85,6 +87,7 @@ export function make(
     symbol: undefined,
     closure: undefined,
     site: undefined,
+    object: undefined,
   };
 }
 
