@@ -4,10 +4,12 @@ import type { Revision } from "../graph/workspace.ts";
 import { Trait } from "../languages/facts.ts";
 import { isTestFile } from "../languages/registry.ts";
 import { walk } from "../languages/walk.ts";
+import { remember } from "../report/collections.ts";
 import { isTestCode } from "../testing/test-code.ts";
 import type { Settings } from "./model.ts";
 
 const ELIXIR = /\.exs?$/;
+const ONLY_FOR_TESTS = /(test|spec|check|e2e|acceptance|\bqa\b)[^/]*$/i;
 const UMBRELLA_APP = /^apps\/[^/]+\//;
 
 export function isUnder(path: string, folders: readonly string[]): boolean {
@@ -16,6 +18,8 @@ export function isUnder(path: string, folders: readonly string[]): boolean {
 }
 
 export class Layout {
+  private readonly production = new Map<string, boolean>();
+
   private constructor(
     private readonly revision: Revision,
     private readonly settings: Settings,
@@ -27,6 +31,14 @@ export class Layout {
   }
 
   isProduction(path: string): boolean {
+    return remember(this.production, path, () => this.decide(path));
+  }
+
+  isInTestPaths(path: string): boolean {
+    return isUnder(this.revision.project.relative(path), this.settings.testPaths ?? []);
+  }
+
+  private decide(path: string): boolean {
     const { project, graph } = this.revision;
     if (!project.contains(path)) return false;
     const name = project.relative(path);
@@ -35,7 +47,7 @@ export class Layout {
     if (isTestCode(name) || graph.languageOf(path)?.tier !== 1) return false;
     if (ELIXIR.test(name)) return isUnder(name.replace(UMBRELLA_APP, ""), this.elixirPaths);
     // Where tests lie beside the code, their folders say nothing about the other files.
-    return !testPaths.some((folder) => isUnder(name, [folder]) && /(^|\/)[^/]*(test|spec|check)[^/]*$/i.test(folder));
+    return !testPaths.some((folder) => isUnder(name, [folder]) && ONLY_FOR_TESTS.test(folder));
   }
 
   /** The files that may declare tests, in order. */

@@ -1,6 +1,7 @@
 /** One revision's specs, joined to its tests and to the code that they call. */
 import { nameable } from "../graph/family.ts";
-import type { CodeSymbol, Graph } from "../graph/graph.ts";
+import type { CodeSymbol, Edge, Graph } from "../graph/graph.ts";
+import { dependenciesOf } from "../graph/traverse.ts";
 import type { Revision } from "../graph/workspace.ts";
 import { append, once, remember } from "../report/collections.ts";
 import type { Corpus } from "./corpus.ts";
@@ -32,7 +33,7 @@ export class Side {
   readonly tagged = new Map<string, TestRecord[]>();
   private readonly bindings = new Map<string, Bindings>();
   private readonly symbols = new Map<string, Map<string, CodeSymbol>>();
-  private readonly targets = new Map<string, CodeSymbol | undefined>();
+  private readonly targets = new Map<string, CodeSymbol[]>();
 
   private constructor(
     readonly revision: Revision,
@@ -55,8 +56,7 @@ export class Side {
       const bindings = new Map<CodeSymbol, Witness[]>();
       for (const proof of this.proofs.get(subject) ?? []) {
         for (const call of proof.test.calls) {
-          const symbol = this.targetOf(call);
-          if (symbol) append(bindings, symbol, { ...proof, call });
+          for (const symbol of this.targetsOf(call)) append(bindings, symbol, { ...proof, call });
         }
       }
       return bindings;
@@ -91,13 +91,17 @@ export class Side {
     return this.tagged.get(requirement)?.some(({ live }) => live) ?? false;
   }
 
-  /** The production symbol that a call runs. */
-  targetOf({ id }: Call): CodeSymbol | undefined {
+  /** The production symbols that a call runs. Only the config may know that its own target is a test's helper. */
+  private targetsOf({ id }: Call): CodeSymbol[] {
     return remember(this.targets, id, () => {
       const file = id.slice(0, id.indexOf("#"));
       const known = remember(this.symbols, file, () => new Map(this.graph.symbolsIn(file).map((it) => [it.id, it])));
       const symbol = known.get(id) ?? this.graph.symbolWithId(id);
-      return symbol && this.layout.isProduction(symbol.file) ? nameable(symbol) : undefined;
+      if (!symbol || this.layout.isProduction(symbol.file)) return symbol ? [nameable(symbol)] : [];
+      const follow = ({ from, kind }: Edge): boolean =>
+        (kind === "calls" || kind === "instantiates") && this.layout.isInTestPaths(from.file);
+      const reached = dependenciesOf(this.graph, [symbol], { follow }).filter(({ edge }) => edge);
+      return reached.flatMap((reach) => (this.layout.isProduction(reach.symbol.file) ? nameable(reach.symbol) : []));
     });
   }
 

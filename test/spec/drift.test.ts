@@ -114,6 +114,19 @@ describe("a test's bindings", () => {
     expect(bindings(body, { "test/helpers.ts": helpers })).toEqual(["fee", "refund"]);
   });
 
+  it("come through a helper that only test_paths marks as one", async () => {
+    const repo = parking({
+      ".spec/config.yml": "test_paths: [qa]\n",
+      "qa/steps.ts":
+        'import { fee } from "../src/fees";\nconst stay = () => fee(1);\nexport const park = () => stay() + 1;\n',
+      "qa/parking.ts": testFile(
+        'import { park } from "./steps";',
+        '// @spec fees.grace, fees.refund\nit("parks", () => park());',
+      ),
+    });
+    expect(await found(drift(repo))).toEqual(["error derived/drift"]);
+  });
+
   it.each([
     ["a test", `// @spec fees.grace\n// Why it matters.\n${TWO}`, ["fee"]],
     [

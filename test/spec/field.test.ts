@@ -30,9 +30,10 @@ it("reports a function that 25 subjects share once", async () => {
   const ids = Array.from({ length: 25 }, (_, index) => `area${index}`);
   const specs = ids.map((id) => [`.spec/specs/${id}.spec.md`, spec(id, { [`${id}.rule`]: "It shall hold." })]);
   const tests = ids.map((id) => `// @spec ${id}.rule\nit("${id}", () => fees.fee(1));`).join("\n");
-  const { findings } = await check(
-    drift(parking({ ...Object.fromEntries(specs), "test/areas.test.ts": testFile(IMPORT, tests) })),
-  );
+  const repo = drift(parking({ ...Object.fromEntries(specs), "test/areas.test.ts": testFile(IMPORT, tests) }));
+  repo.holdfast("spec", "review");
+  expect(repo.read(".holdfast/spec_review.html").match(/its diff is under <a href="#to-area0">/g)).toHaveLength(25);
+  const { findings } = await check(repo);
   expect(findings.map(({ code, requirements }) => [code, requirements!.length])).toEqual([["derived/drift", 26]]);
 });
 

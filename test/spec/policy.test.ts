@@ -156,6 +156,12 @@ describe("the gate", () => {
   });
 });
 
+it("refuses a spec_dir outside the project, but lets a change mend one", () => {
+  const repo = parking({ "holdfast.toml": 'spec_dir = "../specs"\n' });
+  expect(repo.holdfast("gate")).toMatchObject({ status: 2, stderr: expect.stringContaining("holdfast.toml:1") });
+  expect(repo.write({ "holdfast.toml": "" }).holdfast("gate").status).toBe(0);
+});
+
 it("stops at a broken config, but lets a change mend one", async () => {
   const repo = parking({ [CONFIG]: "severities:\n  a: [\n" });
   const { status, stdout, stderr } = repo.holdfast("spec", "check");

@@ -38,6 +38,8 @@ export class SubjectPages {
   private readonly findings = new Map<string, SpecFinding[]>();
   private readonly drifts = new Map<string, Drift[]>();
   private readonly driftAt = new Map<string, Drift>();
+  /** The subject under which each diff is drawn. */
+  private readonly homes = new Map<Drift | undefined, string | null>();
   private readonly affected: Set<string>;
 
   constructor(
@@ -53,6 +55,11 @@ export class SubjectPages {
       this.driftAt.set(`${this.nameOf(file)} ${line} ${qualifiedName}`, drift);
       for (const subject of new Set(drift.risks.map((risk) => risk.subject))) append(this.drifts, subject, drift);
     }
+    for (const finding of report.all_findings) this.homes.set(this.driftOf(finding), finding.subject);
+  }
+
+  private driftOf({ file, line, symbol }: SpecFinding): Drift | undefined {
+    return this.driftAt.get(`${file} ${line} ${symbol}`);
   }
 
   shows({ subject }: SpecFinding): boolean {
@@ -156,7 +163,7 @@ export class SubjectPages {
   private codeOf(id: string, findings: readonly SpecFinding[]): Block[] {
     const { change, head } = this.assessment.comparison;
     const diffs = findings.flatMap((finding): Block[] => {
-      const drift = this.driftAt.get(`${finding.file} ${finding.line} ${finding.symbol}`);
+      const drift = this.driftOf(finding);
       if (!drift) return [];
       const edits = editsBetween(change, drift.before, drift.after, MAX_DIFF_LINES);
       return [
@@ -178,7 +185,16 @@ export class SubjectPages {
     );
     const watched = [...head.bindingsOf(id).keys()].map(({ qualifiedName }) => qualifiedName).sort();
     const summary: Block[] = watched.length > 0 ? [{ is: "text", text: `Watched: ${listed(watched, 50)}.` }] : [];
-    return [...summary, ...diffs, ...chains];
+    const elsewhere = (this.drifts.get(id) ?? []).flatMap((drift) => {
+      const home = this.homes.get(drift);
+      return home && home !== id ? `${drift.after.qualifiedName} changed: its diff is under [[${home}]].` : [];
+    });
+    return [
+      ...summary,
+      ...diffs,
+      ...(elsewhere.length > 0 ? [{ is: "list", items: elsewhere } as const] : []),
+      ...chains,
+    ];
   }
 
   private decisionsOf({ meta }: Subject, own: ReadonlySet<string>): Block[] {

@@ -1,5 +1,5 @@
 /** Finds `@spec` comments, and what each stands above. */
-import type { Graph } from "../../graph/graph.ts";
+import type { CodeSymbol, Graph } from "../../graph/graph.ts";
 import type { SourceFile } from "../../languages/extract.ts";
 import { append, lastAtMost } from "../../report/collections.ts";
 import type { TestCase } from "../../testing/model.ts";
@@ -16,6 +16,8 @@ export interface CommentTags {
 
 const TAG = /^[ \t/*#!]*@spec:?[ \t]+(\S.*)$/gm;
 const DECORATOR = /^(@|#\[)/;
+const HOLDERS = new Set<CodeSymbol["kind"]>(["class", "namespace"]);
+const CODE = new Set<CodeSymbol["kind"]>(["function", "method"]);
 
 /** Ids are parted by commas or spaces. After a space, a plain word starts a remark. */
 function idsIn(list: string): string[] {
@@ -54,8 +56,14 @@ export function commentTags(
   const tags: CommentTags = { byLine: new Map(), stray: [] };
   if (!text.includes("@spec")) return tags;
   const ascending = (values: number[]): number[] => [0, ...new Set(values)].sort((a, b) => a - b);
-  const anchors = ascending([...tests.map(({ line }) => line), ...groupLines]);
-  const functions = ascending(graph.symbolsIn(path).flatMap(({ kind, line }) => (isCode(kind) ? line : [])));
+  const starts = ascending(tests.map(({ line }) => line));
+  const holdsTest = ({ line, endLine }: CodeSymbol): boolean => starts[lastAtMost(starts, endLine)]! >= line;
+  const symbols = graph.symbolsIn(path);
+  const holders = symbols.filter((symbol) => HOLDERS.has(symbol.kind) && holdsTest(symbol));
+  const anchors = ascending([...starts, ...groupLines, ...holders.map(({ line }) => line)]);
+  const functions = ascending(
+    symbols.flatMap((symbol) => (CODE.has(symbol.kind) && !holdsTest(symbol) ? symbol.line : [])),
+  );
   const offsets = codeAfter(source);
   const firstCode = text.slice(0, program.comments[0]?.start).trim() === "" ? offsets[0] : undefined;
 
@@ -81,9 +89,11 @@ export function commentTags(
     if (target === undefined) tags.stray.push(line);
     else for (const id of ids) append(tags.byLine, target, id);
   });
+  // A class or a module of tests is a group, whether or not its runner calls it one.
+  for (const { line, endLine } of holders) {
+    const ids = [...(tags.byLine.get(line) ?? [])];
+    const inside = ids.length > 0 ? starts.filter((start) => line < start && start <= endLine) : [];
+    for (const start of inside) for (const id of ids) append(tags.byLine, start, id);
+  }
   return tags;
-}
-
-function isCode(kind: string): boolean {
-  return kind === "function" || kind === "method";
 }

@@ -73,6 +73,7 @@ td.number.changed.after::after { content: "+"; }
 del, ins { text-decoration: none; }
 td em { color: var(--faint); font-weight: 400; }
 .scroll { overflow-x: auto; }
+.scroll + .scroll { margin-top: 1rem; }
 svg { display: block; margin: 0.8rem auto 0; }
 svg text { fill: var(--ink); text-anchor: middle; dominant-baseline: central; }
 .box rect { fill: color-mix(in srgb, var(--tone) 9%, var(--card)); stroke: var(--tone); }
