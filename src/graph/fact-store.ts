@@ -6,6 +6,7 @@ import { languageOf } from "../languages/registry.ts";
 import type { Cache } from "../repo/cache.ts";
 import { decode, type Snapshot } from "../repo/snapshot.ts";
 import { remember } from "../report/collections.ts";
+import { packFacts, unpackFacts } from "./packed-facts.ts";
 import type { Job } from "./pool.ts";
 
 export type Progress = (done: number, total: number) => void;
@@ -18,12 +19,11 @@ interface KeyedJob extends Job {
 }
 
 /** Below this many files, starting workers costs more than it saves. */
-const WORKERS_FROM_FILES = 100;
+export const WORKERS_FROM_FILES = 100;
 const FILES_PER_READ = 400;
 const BATCH_BYTES = 300_000;
 
 const keyOf = (path: string, blob: string): string => `facts ${blob} ${dialectOf(path)}`;
-const parse = (bytes: Uint8Array): FileFacts => JSON.parse(new TextDecoder().decode(bytes));
 
 export class FactStore {
   private readonly extractor = new Extractor();
@@ -69,7 +69,7 @@ export class FactStore {
       const facts = languageOf(path)
         ? remember(this.sources, key, () => this.extractor.source(path, content)).facts
         : this.extractor.facts(path, content);
-      this.keep(key, Buffer.from(JSON.stringify(facts)));
+      this.keep(key, packFacts(facts));
     }
   }
 
@@ -92,12 +92,12 @@ export class FactStore {
 
   private find(key: string): FileFacts | undefined {
     const bytes = this.loaded.has(key) ? undefined : this.cache.get(key);
-    if (bytes) this.loaded.set(key, parse(bytes));
+    if (bytes) this.loaded.set(key, unpackFacts(bytes));
     return this.loaded.get(key);
   }
 
   private keep(key: string, bytes: Uint8Array): void {
-    this.loaded.set(key, parse(bytes));
+    this.loaded.set(key, unpackFacts(bytes));
     if (this.cache.enabled) this.unsaved.push([key, bytes]);
   }
 

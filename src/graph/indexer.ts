@@ -4,11 +4,12 @@ import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { INSTALL_FOLDERS } from "../repo/worktree.ts";
 import { digestOf } from "../report/report.ts";
-import { FactsLost, FactStore, type Progress } from "./fact-store.ts";
+import { FactsLost, FactStore, type Progress, WORKERS_FROM_FILES } from "./fact-store.ts";
 import { Graph } from "./graph.ts";
 import { keyOf } from "./linker/memo.ts";
 import { relink, type Relinked } from "./relink.ts";
 import { type FileTable, packTables, unpackTables } from "./tables.ts";
+import { tunedForIndexing } from "./tuning.ts";
 
 const GRAPHS_KEPT = 6;
 /** A graph that cost less than this to derive is cheaper to derive again than to store. */
@@ -53,8 +54,11 @@ export class Indexer {
     const blobs = new Map(previous.map(({ path, blob }) => [path, blob]));
     const fresh = [...files.keys()].filter((path) => blobs.get(path) !== files.get(path));
     if (fresh.length === 0 && previous.length === files.size) return { tables: [...previous], relinked: [] };
-    await this.store.ensure(snapshot, fresh);
-    return relink(previous, files, this.store);
+    const index = async (): Promise<Relinked> => {
+      await this.store.ensure(snapshot, fresh);
+      return relink(previous, files, this.store);
+    };
+    return fresh.length < WORKERS_FROM_FILES ? index() : tunedForIndexing(index);
   }
 
   /** The cached graph that shares most files with these. */

@@ -53,9 +53,15 @@ export function linkFile(
 ): FileTable {
   const names = new Names();
   const symbols = new Int32Array(facts.symbols.length * Sym.Width);
-  facts.symbols.forEach(({ name, kind, parent, line, endLine, traits }, index) =>
-    symbols.set([names.add(name), KIND_NUMBERS.get(kind)!, parent, line, endLine, traits], index * Sym.Width),
-  );
+  facts.symbols.forEach((symbol, index) => {
+    const row = index * Sym.Width;
+    symbols[row + Sym.Name] = names.add(symbol.name);
+    symbols[row + Sym.Kind] = KIND_NUMBERS.get(symbol.kind)!;
+    symbols[row + Sym.Parent] = symbol.parent;
+    symbols[row + Sym.Line] = symbol.line;
+    symbols[row + Sym.EndLine] = symbol.endLine;
+    symbols[row + Sym.Traits] = symbol.traits;
+  });
   const { references, exprs } = facts;
   const edges = new Int32Array((references.length / Ref.Width) * Row.Width);
   const implied: number[] = [];
@@ -65,7 +71,8 @@ export function linkFile(
       implied.push(code, type.fact.line, type.index, starts[holder.file]! + index, names.add(fact.name));
     }
     for (let at = 0, row = 0; at < references.length; at += Ref.Width, row += Row.Width) {
-      const [id, manner] = [references[at + Ref.Expr]!, references[at + Ref.Manner]!];
+      const id = references[at + Ref.Expr]!;
+      const manner = references[at + Ref.Manner]!;
       const {
         resolution,
         target,

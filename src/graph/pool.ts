@@ -14,7 +14,7 @@ const BATCHES_IN_HAND = 3;
 // The stack is only reserved, and lets the native parser survive any nesting that a readable file can hold.
 const RESOURCE_LIMITS = { stackSizeMb: 1024, maxYoungGenerationSizeMb: 96 };
 
-/** Extracts batches on worker threads. `done` gets each batch with its facts as JSON. */
+/** Extracts batches on worker threads. `done` gets each batch with its facts, packed. */
 export async function extractInWorkers<T extends Job>(
   batches: Iterator<T[]>,
   most: number,

@@ -1,4 +1,4 @@
-/** What extraction learns from one file's text. It is the same for every language, and is stored as JSON. */
+/** What extraction learns from one file's text. It is the same for every language. */
 
 export const SYMBOL_KINDS = [
   "module",
@@ -163,7 +163,7 @@ export const Ref = { Kind: 0, Manner: 1, Line: 2, Owner: 3, Expr: 4, Width: 5 } 
 export interface FileFacts {
   symbols: SymbolFact[];
   exprs: Expr[];
-  references: number[];
+  references: Int32Array;
   exports: ExportFact[];
   /** Modules all of whose names this one takes. */
   stars: ExprId[];
@@ -205,5 +205,5 @@ export function emptyFacts(): FileFacts {
     traits: Trait.Open,
     type: UNKNOWN,
   };
-  return { symbols: [file], exprs: [["unknown"]], references: [], exports: [], stars: [] };
+  return { symbols: [file], exprs: [["unknown"]], references: new Int32Array(), exports: [], stars: [] };
 }

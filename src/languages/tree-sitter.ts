@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
 import { once } from "../report/collections.ts";
 import { MAX_NESTING, type Span, tooDeep, UnreadableSource } from "./code.ts";
+import { type Cursor, cursorOf, engine } from "./cursor.ts";
 
 export interface Syntax extends Span {
   type: string;
@@ -29,7 +30,7 @@ export type ParseSyntax = (text: string, offset?: number) => { root: Syntax; com
 
 const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ":", ";", "."]);
 const NONE: never[] = [];
-const initialise = once(() => Parser.init());
+const initialise = once(() => Parser.init(engine));
 
 export async function loadLanguage(file: string): Promise<Language> {
   await initialise();
@@ -42,11 +43,12 @@ export async function loadGrammar(grammar: Grammar): Promise<ParseSyntax> {
   const named = language.types.map((_, id) => language.nodeTypeIsNamed(id));
   return (text, offset = 0) => {
     const tree = parser.parse(text)!;
-    const cursor = tree.walk();
+    const errorAt = tree.rootNode.hasError ? firstError(tree.walk()) : undefined;
+    const cursor = cursorOf(tree);
     try {
-      if (tree.rootNode.hasError) throw new UnreadableSource("syntax error", offset + firstError(cursor));
+      if (errorAt !== undefined) throw new UnreadableSource("syntax error", offset + errorAt);
       const copier = new Copier(cursor, language, named, grammar, text, offset);
-      return { root: copier.copy(cursor.nodeType, "", 0), comments: copier.comments };
+      return { root: copier.copy(language.types[cursor.nodeTypeId]!, "", 0), comments: copier.comments };
     } finally {
       cursor.delete();
       tree.delete();
@@ -58,14 +60,16 @@ function firstError(cursor: TreeCursor): number {
   while (cursor.nodeType !== "ERROR" && cursor.gotoFirstChild()) {
     while (!cursor.currentNode.hasError && cursor.gotoNextSibling());
   }
-  return cursor.startIndex;
+  const start = cursor.startIndex;
+  cursor.delete();
+  return start;
 }
 
 class Copier {
   readonly comments: Span[] = [];
 
   constructor(
-    private readonly cursor: TreeCursor,
+    private readonly cursor: Cursor,
     private readonly language: Language,
     private readonly named: readonly boolean[],
     private readonly grammar: Grammar,

@@ -5,7 +5,7 @@ import { languageOf, LANGUAGES } from "../../languages/registry.ts";
 import { remember } from "../../report/collections.ts";
 import { argumentType, call, decorate, guardedType, parameterType, throughProtocol } from "./calls.ts";
 import { itemOf, memberOf } from "./members.ts";
-import { Entry, Memo } from "./memo.ts";
+import { Memo } from "./memo.ts";
 import { type Declaration, Module } from "./module.ts";
 import { globalValue, importedValue, moduleValue, preludeValue, providedBy, providerOf } from "./modules.ts";
 import { chosenOverload } from "./overloads.ts";
@@ -64,11 +64,10 @@ export class Linker {
 
   evaluate(module: Module, id: ExprId): Value {
     if (id === UNKNOWN) return UNKNOWN_VALUE;
-    const known = this.memo.recall(module.values[id], UNKNOWN_VALUE);
+    const known = this.memo.recall(module.entries[id]!, UNKNOWN_VALUE);
     if (known) return known;
-    const entry = (module.values[id] = new Entry<Value>());
-    const outer = this.memo.start(entry);
-    return this.memo.finish(entry, outer, this.compute(module, module.facts.exprs[id]!, id));
+    const entry = (module.entries[id] = this.memo.start());
+    return this.memo.finish(entry, this.compute(module, module.facts.exprs[id]!, id));
   }
 
   evaluateAll(module: Module, ids: readonly ExprId[]): Value[] {

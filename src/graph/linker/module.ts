@@ -2,7 +2,6 @@ import { type ExportFact, type FileFacts, type SymbolFact, Trait } from "../../l
 import type { Language } from "../../languages/language.ts";
 import { append } from "../../report/collections.ts";
 import { type Entry, keyOf } from "./memo.ts";
-import type { Value } from "./values.ts";
 
 const NONE: readonly number[] = [];
 
@@ -15,7 +14,7 @@ export function nameKey(path: string, name: string): number {
 export class Declaration {
   readonly key: number;
   /** Results of member look-ups. */
-  lookUps: Map<string, Entry<Value>> | undefined = undefined;
+  lookUps: Map<string, Entry> | undefined = undefined;
 
   constructor(
     readonly module: Module,
@@ -29,7 +28,8 @@ export class Declaration {
 /** A file's facts, with the indexes that linking builds on demand. */
 export class Module {
   readonly seed: number;
-  readonly values: (Entry<Value> | undefined)[];
+  /** The memo's entry for each expression. */
+  readonly entries: Int32Array;
   private readonly declarations: (Declaration | undefined)[];
   private members: Map<string, number[]>[] | undefined;
   private exported: Map<string, ExportFact> | undefined;
@@ -42,7 +42,7 @@ export class Module {
     readonly facts: FileFacts,
   ) {
     this.seed = keyOf(`${path}#`);
-    this.values = Array<undefined>(facts.exprs.length).fill(undefined);
+    this.entries = new Int32Array(facts.exprs.length);
     this.declarations = Array<undefined>(facts.symbols.length).fill(undefined);
   }
 

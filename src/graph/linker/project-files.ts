@@ -57,7 +57,7 @@ export function keysOfListingChange(
 
 /** Answers module resolution from the list of indexed files, and records each question. */
 export class TrackedFiles implements ProjectFiles {
-  private readonly remembered = new Map<string, Entry<{ value: unknown }>>();
+  private readonly remembered = new Map<string, Entry>();
   private readonly folders = once(() => foldersOf(this.indexes.keys()));
   private readonly byFolder = once(() => groupBy(this.indexes.keys(), folderOf));
   private readonly byName = once(() => {
@@ -115,7 +115,7 @@ export class TrackedFiles implements ProjectFiles {
   }
 
   remember<T>(key: string, compute: () => T): T {
-    const result = this.memo.keep(this.remembered, key, CUT, () => ({ value: compute() }));
+    const result = this.memo.keep<string, { value: unknown }>(this.remembered, key, CUT, () => ({ value: compute() }));
     return result === CUT ? compute() : (result.value as T);
   }
 }

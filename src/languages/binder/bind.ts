@@ -55,16 +55,23 @@ export function bind(program: Program, lines: Lines, rules: LookupRules): Bound 
 }
 
 /** A reference for every use of a name that is not a local. */
-function describeReferences(state: State, lines: Lines): number[] {
-  const rows: number[] = [];
+function describeReferences(state: State, lines: Lines): Int32Array {
+  const rows = new Int32Array(state.references.length * Ref.Width);
+  let count = 0;
   for (const reference of state.references) {
     const expr = describeReference(state, reference);
     if (expr === undefined) continue;
-    if (!(reference.subject instanceof Lazy)) reference.subject.reference = rows.length / Ref.Width;
-    else if (reference.node) reference.node.reference = rows.length / Ref.Width;
-    rows.push(KIND_NUMBERS.get(reference.kind)!, reference.manner, lines.at(reference.at), reference.owner, expr);
+    const node = reference.subject instanceof Lazy ? reference.node : reference.subject;
+    const row = count * Ref.Width;
+    if (node) node.reference = count;
+    rows[row + Ref.Kind] = KIND_NUMBERS.get(reference.kind)!;
+    rows[row + Ref.Manner] = reference.manner;
+    rows[row + Ref.Line] = lines.at(reference.at);
+    rows[row + Ref.Owner] = reference.owner;
+    rows[row + Ref.Expr] = expr;
+    count++;
   }
-  return rows;
+  return rows.subarray(0, count * Ref.Width);
 }
 
 function describeReference({ describer }: State, reference: PendingReference): ExprId | undefined {

@@ -92,6 +92,12 @@ export function visitBody(state: State, block: Block): void {
 export function visitReferring(state: State, node: Node, kind: ReferenceKind, manner: number = 0): void {
   if (node.kind === "name") {
     node.scope = state.scope;
+    // Found now, a local is the latest of its name. Later it may be behind thousands.
+    const latest =
+      state.rules.declaresInOrder && kind === "references"
+        ? Scope.find(state.scope, node.name, "value", node.start)
+        : undefined;
+    if (latest?.visibleFrom && !node.absolute) node.binding = latest;
     state.refer(kind, node, node.start, manner);
   } else if (node.kind === "member") {
     if (node.path) visitQualifier(state, node.object);

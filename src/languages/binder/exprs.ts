@@ -1,50 +1,67 @@
+import { remember } from "../../report/collections.ts";
 import { type Expr, type ExprId, type Space, UNKNOWN } from "../facts.ts";
 
 const MAX_UNION = 24;
 
+const newTable = (): Map<ExprId, ExprId> => new Map();
+
+function bySpace<T>(): Record<Space, Map<string, T>> {
+  return { value: new Map(), type: new Map(), call: new Map() };
+}
+
 /** A file's expressions. The common small ones are stored once. */
 export class ExprTable {
   readonly exprs: Expr[] = [["unknown"]];
-  private readonly byName = new Map<string, ExprId>();
-  private readonly members: (Map<string, ExprId> | undefined)[] = [];
+  private readonly byName = {
+    ...bySpace<ExprId>(),
+    primitive: new Map<string, ExprId>(),
+    builtin: new Map<string, ExprId>(),
+    module: new Map<string, ExprId>(),
+  };
   private readonly instances = new Map<ExprId, ExprId>();
-  private readonly symbols = new Map<number, ExprId>();
+  private readonly symbols: ExprId[] = [];
+  /** By space and name, then by what has the name. */
+  private readonly imports = bySpace<Map<ExprId, ExprId>>();
+  private readonly members = bySpace<Map<ExprId, ExprId>>();
 
   add(expr: Expr): ExprId {
     return this.exprs.push(expr) - 1;
   }
 
   private shared<K>(table: Map<K, ExprId>, key: K, expr: Expr): ExprId {
-    let id = table.get(key);
-    if (id === undefined) table.set(key, (id = this.add(expr)));
+    const id = this.add(expr);
+    table.set(key, id);
     return id;
   }
 
   symbol(index: number): ExprId {
-    return this.shared(this.symbols, index, ["symbol", index]);
+    while (this.symbols.length <= index) this.symbols.push(UNKNOWN);
+    return (this.symbols[index] ||= this.add(["symbol", index]));
   }
 
   named(op: "primitive" | "builtin" | "module", name: string): ExprId {
-    return this.shared(this.byName, op + name, [op, name]);
+    return this.byName[op].get(name) ?? this.shared(this.byName[op], name, [op, name]);
   }
 
   global(name: string, space: Space): ExprId {
-    return this.shared(this.byName, space + name, ["global", name, space]);
+    return this.byName[space].get(name) ?? this.shared(this.byName[space], name, ["global", name, space]);
   }
 
   imported(specifier: string, name: string, space: Space): ExprId {
     const module = this.named("module", specifier);
-    return name === "" ? module : this.shared(this.byName, `${module}${space}${name}`, ["import", module, name, space]);
+    if (name === "") return module;
+    const table = remember(this.imports[space], name, newTable);
+    return table.get(module) ?? this.shared(table, module, ["import", module, name, space]);
   }
 
   member(of: ExprId, name: string, space: Space = "value"): ExprId {
-    const table = (this.members[of] ??= new Map<string, ExprId>());
-    return this.shared(table, space === "value" ? name : `${space} ${name}`, ["member", of, name, space]);
+    const table = remember(this.members[space], name, newTable);
+    return table.get(of) ?? this.shared(table, of, ["member", of, name, space]);
   }
 
   instance(of: ExprId, typeArgs: ExprId[]): ExprId {
-    const expr: Expr = ["instance", of, typeArgs];
-    return typeArgs.length > 0 ? this.add(expr) : this.shared(this.instances, of, expr);
+    if (typeArgs.length > 0) return this.add(["instance", of, typeArgs]);
+    return this.instances.get(of) ?? this.shared(this.instances, of, ["instance", of, typeArgs]);
   }
 
   /** An expression about another, which is unknown if that one is. */

@@ -27,9 +27,9 @@ export interface PendingReference {
   /** The node that refers, or a ready description. */
   subject: Name | Member | Load | Lazy;
   /** With a ready description, the name that should learn the reference's index. */
-  node?: Name;
+  node: Name | undefined;
   /** The call whose arguments choose among the overloads that the subject names. */
-  call?: Call;
+  call: Call | undefined;
 }
 
 /** What the binder's walks share: where they are in the file, and what they have found. */
@@ -78,7 +78,16 @@ export class State {
     manner: number = 0,
     space: Space = "value",
   ): void {
-    this.references.push({ kind, manner, at, owner: this.owner.index, space, subject });
+    this.references.push({
+      kind,
+      manner,
+      at,
+      owner: this.owner.index,
+      space,
+      subject,
+      node: undefined,
+      call: undefined,
+    });
   }
 
   /** The binding of `name` in `scope` itself, made if it is new. */
@@ -91,7 +100,7 @@ export class State {
 
   /** Runs `action` in another scope, and perhaps under another symbol. */
   enter(scope: Scope, owner: Draft, action: () => void): void {
-    const [outerScope, outerOwner] = [this.scope, this.owner];
+    const { scope: outerScope, owner: outerOwner } = this;
     this.scope = scope;
     this.owner = owner;
     action();
