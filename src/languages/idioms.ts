@@ -37,6 +37,14 @@ export function countingLoop(at: Span, start: Node[], test: Node | undefined, st
   return make.block(at, [...start, make.loop(at, test, make.block(body, [body, ...step]))]);
 }
 
+export function loopJump(at: Span, statement: string, label: string | undefined): Node {
+  return make.jump(
+    at,
+    statement === "break_statement" ? "break" : "continue",
+    label === undefined ? undefined : make.literal(at, label),
+  );
+}
+
 export function doWhile(at: Span, body: Block, test: Node): Node {
   const stop = make.branch(test, make.operation(test, "!", [test]), make.block(test, [make.jump(test, "break")]));
   return make.loop(at, undefined, make.block(at, [body, stop]));

@@ -22,6 +22,8 @@ export interface Language {
   isTestFile(path: string): boolean;
   /** Files with the same key are one module, so references among them form no cycle. By default each file is one. */
   moduleOf?(path: string): string;
+  /** Whether a file is the root above another, whose references to it therefore start no cycle. */
+  encloses?(path: string, other: string): boolean;
 }
 
 /** Lowers a file's text, or throws `UnreadableSource`. The path gives only the dialect. */

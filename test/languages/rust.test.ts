@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { rust } from "../../src/languages/rust/index.ts";
 import { graphOf } from "../graph/support.ts";
 
 test("paths bind through mod, use, pub use, globs and a workspace's crates", async () => {
@@ -110,4 +111,25 @@ test("a method dangles, unless a derive, a macro or a trait from outside may giv
     fn run(a: Plain, b: Derived, c: Reader) { a.clone(); a.added(); a.gone(); b.parse(); c.read_exact(); }
   `);
   expect(graph.dangling).toEqual(["gone"]);
+});
+
+test("a trait in scope may add its method to a type from outside", async () => {
+  const graph = await graphOf(`
+    -- src/lib.rs --
+    mod near; mod far;
+    pub trait Money { fn cents(&self); }
+    -- src/near.rs --
+    use crate::Money;
+    fn run(price: f64) { price.cents(); price.abs(); }
+    -- src/far.rs --
+    fn run(price: f64) { price.cents(); }
+  `);
+  expect(graph.calls("src/near.rs#run")).toEqual(["inferred src/lib.rs#Money.cents", "external :f64.abs"]);
+  expect(graph.calls("src/far.rs#run")).toEqual(["external :f64.cents"]);
+});
+
+test("a module is one unit with all under it, and the crate's root encloses it", () => {
+  const units = ["src/a.rs", "src/a/b.rs", "src/c/mod.rs", "src/lib.rs"].map((path) => rust.moduleOf(path));
+  expect(units).toEqual(["src/a", "src/a", "src/c", "src/lib"]);
+  expect([rust.encloses("src/lib.rs", "src/a.rs"), rust.encloses("src/a.rs", "src/c/mod.rs")]).toEqual([true, false]);
 });

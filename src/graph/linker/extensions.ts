@@ -3,7 +3,8 @@ import { extensionKey, requirementKey } from "../../languages/facts.ts";
 import type { Linker } from "./linker.ts";
 import { memberOf } from "./members.ts";
 import type { Declaration, Module } from "./module.ts";
-import { ownExport } from "./modules.ts";
+import { exportOf, ownExport } from "./modules.ts";
+import { callablesIn } from "./overloads.ts";
 import { basesOf, ownInstance, typeOf, unfold } from "./types.ts";
 import { NO_BINDINGS, symbolValue, type Value } from "./values.ts";
 
@@ -29,6 +30,22 @@ export function extensionsOf(linker: Linker, type: Declaration): Declaration[] {
     return { is: "tuple", parts: own.map((extension) => symbolValue(extension)) };
   });
   return declarationsIn(found);
+}
+
+function interfacesUnder(linker: Linker, method: string, { language }: Module): Declaration[] {
+  const key = requirementKey(method);
+  const modules = linker.files.declaring(key).map((path) => linker.moduleAt(path));
+  return modules.flatMap((module) =>
+    module.language === language ? declarationsIn(ownExport(linker, module, key, "value")) : [],
+  );
+}
+
+/** The methods of this name that the interfaces in a file's scope may have added to a type from outside. */
+export function addedMethods(linker: Linker, name: string, from: Module): Value[] {
+  return interfacesUnder(linker, name, from).flatMap((holder) => {
+    const visible = holder.module === from ? symbolValue(holder) : exportOf(linker, from, holder.fact.name, "type");
+    return visible.is === "symbol" && visible.declaration === holder ? callablesIn(holder, name) : [];
+  });
 }
 
 /** The names of a type's methods, with those that it inherits. Nothing if `whole` and a base cannot be seen. */
@@ -58,11 +75,7 @@ export function impliedInterfaces(linker: Linker, module: Module): [type: Declar
   return [...(module.allMembersOf(0)?.values() ?? [])].flat().flatMap((index) => {
     const type = module.declaration(index);
     const methods = type.fact.kind === "class" ? [...methodNames(linker, type, false)!] : [];
-    const candidates = methods.flatMap((method) =>
-      linker.files
-        .declaring(requirementKey(method))
-        .flatMap((path) => declarationsIn(ownExport(linker, linker.moduleAt(path), requirementKey(method), "value"))),
-    );
+    const candidates = methods.flatMap((method) => interfacesUnder(linker, method, module));
     const isImplemented = (candidate: Declaration): boolean =>
       [...(methodNames(linker, candidate, true) ?? [""])].every(
         (name) =>

@@ -1,7 +1,7 @@
 /** Looks a name up on a value. */
 import { type Space, Trait } from "../../languages/facts.ts";
 import { throughProtocol } from "./calls.ts";
-import { extensionsOf } from "./extensions.ts";
+import { addedMethods, extensionsOf } from "./extensions.ts";
 import type { Linker } from "./linker.ts";
 import type { Declaration, Module } from "./module.ts";
 import { callablesIn, isCallable, overloadSet } from "./overloads.ts";
@@ -35,8 +35,18 @@ interface Query {
 
 export function memberOf(linker: Linker, value: Value, name: string, space: Space, from: Module): Value {
   const found = lookUp({ linker, name, space, from, budget: 400 }, value, undefined, 0);
+  const { macroSuffix, isUniversalMember } = from.language.rules;
+  if (found.is === "external" && space === "call" && macroSuffix && !isPath(value) && !isUniversalMember(name)) {
+    const added = addedMethods(linker, name, from);
+    if (added.length > 0) return combine("union", [...added, UNKNOWN_VALUE]);
+  }
   const universal = found.is === "missing" && from.language.rules.isUniversalMember(name) && found.owner?.index !== 0;
   return universal ? external(`:object.${name}`) : found;
+}
+
+/** Whether a value is a package or a type, and not something that has a type. */
+function isPath(value: Value): boolean {
+  return value.is === "folder" || (value.is === "external" && !value.path.includes("("));
 }
 
 /** `receiver` is what `self` stands for in the member found, once that is known. */

@@ -113,7 +113,7 @@ export class Memo {
         for (let at = rows[row + Column.FirstRead]!; at < rows[row + Column.EndOfReads]!; at++) this.read(reads[at]!);
       }
     }
-    return new Int32Array([...keys]);
+    return new Int32Array(keys);
   }
 
   private cut<T>(value: T): T {

@@ -14,6 +14,7 @@ import {
   substitute,
   symbolValue,
   type SymbolValue,
+  UNKNOWN_VALUE,
   type Value,
 } from "./values.ts";
 
@@ -75,6 +76,9 @@ function chooseAmong(linker: Linker, from: Module, found: Value, args: readonly 
   const candidates = fitting.map((method) => candidateOf(linker, from, method, given));
   const viable = candidates.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost);
   const [best] = viable;
+  // A macro may have written the implementation that is meant.
+  const differ = candidates.some(({ types }) => `${types.map(nameOf)}` !== `${candidates[0]!.types.map(nameOf)}`);
+  if (rules.macroSuffix && (!best || (differ && best.cost >= TO_ANYTHING))) return UNKNOWN_VALUE;
   if (!best) return elsewhere ?? combine("union", fitting);
   // A rival with the same parameters is overridden, and one that differs only where the types are known has lost.
   const isRival = ({ types }: Candidate): boolean =>

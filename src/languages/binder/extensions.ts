@@ -1,12 +1,12 @@
 /** Binds blocks that add members to a type declared apart from them, such as Go's methods and Rust's `impl`. */
-import { groupBy, remember } from "../../report/collections.ts";
+import { append, groupBy, remember } from "../../report/collections.ts";
 import type { Node, TypeDeclaration } from "../code.ts";
 import { type ExportFact, extensionKey, requirementKey, Trait } from "../facts.ts";
 import { spelling } from "../walk.ts";
 import { visitDecorators } from "./expressions.ts";
 import { Lazy, Scope } from "./scope.ts";
 import type { State } from "./state.ts";
-import { containerOf, type Draft } from "./symbols.ts";
+import { containerOf, type Draft, type SymbolTable } from "./symbols.ts";
 import { declareImplemented, declareMembers } from "./type-declarations.ts";
 import { declareTypeParameters, visitType } from "./types.ts";
 
@@ -55,18 +55,26 @@ function holderOf(state: State, node: TypeDeclaration, base: Node): Draft {
   });
 }
 
-/** The longest method's name, as the one that fewest other types have. */
-function filingKey({ members }: Draft): string {
-  return requirementKey([...members!.keys()].reduce((best, name) => (name.length > best.length ? name : best)));
+/**
+ * The methods under which an interface is filed. One that is implemented in silence needs only its longest, which
+ * fewest types have. One that can add its methods to any type is filed under each.
+ */
+function filedUnder({ drafts }: SymbolTable, impliesInterfaces: boolean): [method: string, holder: Draft][] {
+  const methods = drafts.filter(({ kind, parent }) => kind === "method" && drafts[parent]!.kind === "interface");
+  return [...groupBy(methods, ({ parent }) => drafts[parent]!)].flatMap(([holder, own]): [string, Draft][] => {
+    if (holder.traits & Trait.Extension) return own.map(({ name }) => [name, holder]);
+    const longest = own.reduce((best, next) => (next.name.length > best.name.length ? next : best));
+    return impliesInterfaces && holder.parent === 0 ? [[longest.name, holder]] : [];
+  });
 }
 
 /** Lets the linker find a file's extensions from a type's name and, where it must, its interfaces from a method's. */
 export function exportExtensions({ extended, describer: { table }, rules, symbols }: State): ExportFact[] {
-  const isFiled = ({ kind, parent, members }: Draft): boolean =>
-    kind === "interface" && parent === 0 && !!members?.size;
-  const interfaces = rules.impliesInterfaces ? symbols.drafts.filter(isFiled) : [];
-  const groups = [...groupBy(extended.values(), ({ name }) => extensionKey(name)), ...groupBy(interfaces, filingKey)];
-  return groups.map(([key, drafts]) => {
+  const groups = groupBy(extended.values(), ({ name }) => extensionKey(name));
+  if (rules.inheritsInterfaces)
+    for (const [method, holder] of filedUnder(symbols, !!rules.impliesInterfaces))
+      append(groups, requirementKey(method), holder);
+  return [...groups].map(([key, drafts]) => {
     const all = table.add(["tuple", drafts.map(({ index }) => table.symbol(index))]);
     return [key, all, all];
   });

@@ -1,6 +1,6 @@
 /** Lowers Go's statements. */
 import type { Block, Node } from "../code.ts";
-import { arm, asBlock, countingLoop } from "../idioms.ts";
+import { arm, asBlock, countingLoop, loopJump } from "../idioms.ts";
 import * as make from "../nodes.ts";
 import { childOfType, field, fields, type Source } from "../syntax.ts";
 import type { Syntax } from "../tree-sitter.ts";
@@ -57,13 +57,7 @@ export function lowerStatement(source: Source, node: Syntax): Node[] {
       return [make.jump(node, "return", first && lower(source, first))];
     case "break_statement":
     case "continue_statement":
-      return [
-        make.jump(
-          node,
-          node.type === "break_statement" ? "break" : "continue",
-          first && make.literal(first, source.text(first)),
-        ),
-      ];
+      return [loopJump(node, node.type, first && source.text(first))];
     case "goto_statement":
       return [make.operation(node, "goto", [make.literal(first, source.text(first))])];
     case "defer_statement":

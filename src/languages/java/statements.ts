@@ -1,6 +1,6 @@
 /** Lowers Java's statements. */
 import type { Block, Handler, Node } from "../code.ts";
-import { arm, countingLoop, doWhile } from "../idioms.ts";
+import { arm, countingLoop, doWhile, loopJump } from "../idioms.ts";
 import * as make from "../nodes.ts";
 import { childOfType, field, fields, type Source } from "../syntax.ts";
 import type { Syntax } from "../tree-sitter.ts";
@@ -39,13 +39,7 @@ export function lowerStatement(source: Source, node: Syntax): Node[] {
       return [make.jump(node, node.type === "return_statement" ? "return" : "throw", first && lower(source, first))];
     case "break_statement":
     case "continue_statement":
-      return [
-        make.jump(
-          node,
-          node.type === "break_statement" ? "break" : "continue",
-          first && make.literal(first, source.text(first)),
-        ),
-      ];
+      return [loopJump(node, node.type, first && source.text(first))];
     case "if_statement":
       return [
         make.branch(

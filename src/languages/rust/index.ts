@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { folderOf, isWithin } from "../paths.ts";
 import { COMMON_RULES, oneOf } from "../rules.ts";
 import { PRELUDE } from "./prelude.ts";
 import { RustResolver } from "./resolver.ts";
@@ -42,4 +43,5 @@ export const rust: Language = {
   isTestFile: (path) => /(^|\/)(tests|benches)\/|(^|[/_])tests?\.rs$/.test(path),
   // A module at the top of its crate, with all that is under it.
   moduleOf: (path) => /^(.*\/)?src\/(?!bin\/)[^/.]+/.exec(path)?.[0] ?? path,
+  encloses: (path, other) => /(^|\/)(lib|main|mod)\.rs$/.test(path) && isWithin(other, folderOf(path)),
 };

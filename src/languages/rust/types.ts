@@ -49,6 +49,9 @@ export function lowerType(lowering: Lowering, node: Syntax): Node {
     case "qualified_type":
       return make.operation(node, "&", lowerTypes(lowering, children));
     case "tuple_type":
+      // `&(impl A + B)` is no tuple.
+      if (children.length === 1 && !lowering.text({ start: children[0]!.end, end: node.end }).includes(","))
+        return lowerType(lowering, children[0]!);
       return make.collection(node, "tuple", lowerTypes(lowering, children));
     case "array_type": {
       const [list, length] = [
