@@ -18,7 +18,7 @@ export async function internals(...paths) {
     platform: "node",
     mainFields: ["module", "main"],
     external: Object.keys(dependencies),
-    define: { HOLDFAST_BUILD: '"bench"', HOLDFAST_VERSION: JSON.stringify(version) },
+    define: { HOLDFAST_BUILD: JSON.stringify(`bench${Date.now()}`), HOLDFAST_VERSION: JSON.stringify(version) },
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });
   return import(outfile).finally(() => rmSync(outfile));

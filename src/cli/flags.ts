@@ -52,6 +52,11 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+/** For a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** The group of this name, such as `graph`, made on first use. */
 export function group(parent: Command, name: string, description: string): Command {
   return parent.commands.find((command) => command.name() === name) ?? parent.command(name).description(description);

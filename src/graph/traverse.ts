@@ -53,20 +53,29 @@ function walkLevels(
 }
 
 /** A file is reached by any import of a name, which says nothing about the files that import it in turn. */
-function leadsOn({ symbol, depth }: Reach): boolean {
+export function leadsOn({ symbol, depth }: Reach): boolean {
   return depth === 0 || symbol.kind !== "module";
+}
+
+/** What a change to a symbol changes too: the value or class that holds it, or the members that it overrides. */
+export function changedWith(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
+  const { traits, parent, name, file } = symbol;
+  const constructs = name === graph.languageOf(file)?.rules.constructorName;
+  return parent && (constructs || traits & (Trait.Local | Trait.Field)) ? [parent] : overriddenBy(graph, symbol);
+}
+
+/** What a use of a symbol uses too: a class's constructor. */
+export function usedWith(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
+  if (symbol.kind !== "class") return [];
+  const { constructorName } = graph.languageOf(symbol.file)!.rules;
+  return graph.symbolsIn(symbol.file).filter(({ parent, name }) => parent === symbol && name === constructorName);
 }
 
 /** The seeds and all that uses them, also through the members that they override and the values that hold them. */
 export function dependantsOf(graph: Graph, seeds: Iterable<CodeSymbol>, options: WalkOptions = {}): Reach[] {
   const stepsFrom = (level: readonly Reach[]): Step[] =>
     graph.edgesTo(level.filter(leadsOn).map(({ symbol }) => symbol)).map((edge) => [edge.to, edge.from, edge]);
-  const alongside = (symbol: CodeSymbol): CodeSymbol[] => {
-    const { traits, parent, name, file } = symbol;
-    const constructs = name === graph.languageOf(file)?.rules.constructorName;
-    return parent && (constructs || traits & (Trait.Local | Trait.Field)) ? [parent] : overriddenBy(graph, symbol);
-  };
-  return walkLevels(seeds, options, stepsFrom, alongside);
+  return walkLevels(seeds, options, stepsFrom, (symbol) => changedWith(graph, symbol));
 }
 
 /** The seeds and all that they use. */
@@ -78,10 +87,5 @@ export function dependenciesOf(graph: Graph, seeds: Iterable<CodeSymbol>, option
         .filter(isBound)
         .map((edge): Step => [symbol, edge.to, edge]),
     );
-  const alongside = (symbol: CodeSymbol): CodeSymbol[] => {
-    if (symbol.kind !== "class") return [];
-    const { constructorName } = graph.languageOf(symbol.file)!.rules;
-    return graph.symbolsIn(symbol.file).filter(({ parent, name }) => parent === symbol && name === constructorName);
-  };
-  return walkLevels(seeds, options, stepsFrom, alongside);
+  return walkLevels(seeds, options, stepsFrom, (symbol) => usedWith(graph, symbol));
 }

@@ -16,7 +16,7 @@ const MAX_ANSWER = 16_000;
 const PARENT_CHECK_MS = 2000;
 const INSTRUCTIONS =
   "Holdfast answers from a code graph of the working tree as it is now; nothing needs indexing or refreshing. " +
-  "Ask blast_radius before you change shared code, and gate before you finish.";
+  "Ask context to find code, blast_radius before you change shared code, select_tests before you run tests, and gate before you finish.";
 
 export async function serve(options: ProjectOptions): Promise<void> {
   const standing = new StandingWorkspace(options);
@@ -34,8 +34,10 @@ export async function serve(options: ProjectOptions): Promise<void> {
   setInterval(() => process.ppid === parent || process.exit(0), PARENT_CHECK_MS).unref();
 }
 
-function resultOf(blocks: readonly Block[]): CallToolResult {
-  return { content: [{ type: "text", text: renderWithin(MAX_ANSWER, blocks, (kept) => renderText(kept, false)) }] };
+function resultOf(answer: readonly Block[] | string): CallToolResult {
+  const text =
+    typeof answer === "string" ? answer : renderWithin(MAX_ANSWER, answer, (kept) => renderText(kept, false));
+  return { content: [{ type: "text", text }] };
 }
 
 function failureOf(error: unknown): CallToolResult {

@@ -66,7 +66,7 @@ export class Cases {
     for (const edge of network.graph.edgesIn(path)) {
       const holder = holderOf(edge.from);
       const owner = ownerAt(edge.line);
-      const isShared = holder.index === 0 || (owner !== top && !own.has(holder));
+      const isShared = holder.index === 0 || holder.kind === "namespace" || (owner !== top && !own.has(holder));
       if (owner && isShared) network.follow(owner, edge);
     }
     for (const computed of computedIn(network.graph, path)) {

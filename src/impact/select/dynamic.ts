@@ -11,7 +11,7 @@ export interface Computed {
 
 /** Only spares parsing the files that cannot hold any. */
 const MAY_COMPUTE =
-  /\b(import|require)\s*\(\s*([^"'\s]|["'][^"'\n]*["']\s*\+)|\bthis(\?\.)?\[|\bthis as\b|[\w)]\[[^\]\n]+\]!?(\?\.)?\(/;
+  /\b(import|require)\s*\(\s*([^"'\s]|["'][^"'\n]*["']\s*\+)|\bthis(\?\.)?\[|\bthis as\b|[\w)]\[[^\]\n]{1,200}\]!?(\?\.)?\(/;
 
 /** The file must be prepared. */
 export function computedIn(graph: Graph, path: string): Computed[] {

@@ -194,8 +194,8 @@ export class Network {
     link(this.use(file), start);
     link(this.whole(file), this.use(file));
     for (const prelude of filesAbove(graph, path, known.FOLDER_PRELUDES)) link(start, this.start(prelude));
-    // Nothing is known of what an unreadable file uses.
-    if (graph.problemOf(path)) link(start, this.anything);
+    // Nothing is known of what an unreadable file uses, or one that is not linked to others.
+    if (graph.problemOf(path) || graph.languageOf(path)!.tier === 2) link(start, this.anything);
     if (!this.imported.has(path) && !isTestSymbol(file)) link(this.byName, this.whole(file));
     if (!known.MARKUP.test(path)) return;
     const edges = graph.edgesIn(path);
@@ -217,7 +217,7 @@ export class Network {
     link(this.name(name), own, isType(parent) ? this.start(file) : owner);
     this.addDeclaring(symbol);
     if (symbol.kind === "class") for (const type of supertypesOf(this.graph, symbol)) this.addSupertype(symbol, type);
-    if (parent.index === 0) return;
+    if (parent.index === 0 && symbol.kind !== "method") return;
     for (const overridden of overriddenBy(this.graph, symbol)) link(this.use(overridden), own, owner);
     if (!isType(parent) && this.runsWithOwner(symbol, parent)) link(owner, own);
   }

@@ -37,9 +37,9 @@ export function seedsOfChange(selector: Selector, change: Change): Seeds {
   addLostUses(seeds, network, change);
   const edited = new Set(symbols.flatMap(({ before, after }) => [before?.file, after?.file]));
   if ([...edited].some((path) => path && !isTestFile(path))) seeds.points.set(network.anything, "");
-  const testFiles = new Set(selector.testFiles());
+  const [sources, testFiles] = [new Set(change.sources), new Set(selector.testFiles())];
   for (const path of change.paths) {
-    const isSource = change.sources.includes(path);
+    const isSource = sources.has(path);
     const why = isSource && !edited.has(path) && !gapIn(change, path) ? undefined : reasonToWiden(change, path);
     if (why) seeds.gaps.push({ what: path, why });
     else if (!isSource || isSampleCode(selector, change, path, testFiles)) addData(seeds, network, path, isSource);

@@ -56,17 +56,18 @@ export async function selectForSymbols(
 function selectionOf(revision: Revision, selector: Selector, { points, gaps }: Seeds): Selection {
   const { project, graph } = revision;
   const widened = gaps.map(({ what, why }) => ({ what: project.relative(what), why }));
-  const everything = (): SelectedTest[] => {
-    const unread = [...graph.snapshot.files.keys()].filter((path) => isUnsupportedSource(path) && TEST_NAME.test(path));
-    const why = `${widened[0]!.what} changed: ${widened[0]!.why}`;
-    const files = [...selector.testFiles(), ...unread].filter((path) => project.contains(path));
-    return files.sort(compareText).map((path) => ({ file: project.relative(path), why, chain: [] }));
-  };
-  if (widened.length > 0) return { complete: false, tests: everything(), widened };
+  const unread = [...graph.snapshot.files.keys()].filter((path) => isUnsupportedSource(path) && TEST_NAME.test(path));
+  const whole = (paths: readonly string[], why: string): SelectedTest[] =>
+    paths.filter((path) => project.contains(path)).sort(compareText).map((path) => ({ file: project.relative(path), why, chain: [] }));
+  if (widened[0]) {
+    const tests = whole([...selector.testFiles(), ...unread], `${widened[0].what} changed: ${widened[0].why}`);
+    return { complete: false, tests, widened };
+  }
+  const blind = points.has(selector.network.anything) ? whole(unread, "its language is not supported, so it may run any code") : [];
   const hits = selector.testsReaching([...points.keys()]).filter(({ file }) => project.contains(file));
   const tests = hits.map((hit) => described(revision, hit, points));
   const distinct = new Map(tests.map((test) => [`${test.file} ${test.line} ${test.name}`, test]));
-  return { complete: true, tests: [...distinct.values()], widened };
+  return { complete: true, tests: [...distinct.values(), ...blind], widened };
 }
 
 function described({ project }: Revision, { file, test, route }: Hit, notes: Seeds["points"]): SelectedTest {
