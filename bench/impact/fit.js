@@ -16,7 +16,7 @@ for (const project of projects) {
     for (const { file, signals } of candidates) {
       const x = Float32Array.from([1, crowdOf(candidates), ...SIGNALS.map((name) => signals[name])]);
       // The files of a large commit count for less each.
-      rows.push({ x, y: +others.includes(file), weight: others.includes(file) ? Math.min(1, 6 / others.length) : 1 });
+      rows.push({ x, y: +others.includes(file), weight: others.includes(file) ? Math.min(1, 3 / others.length) : 1 });
     }
   }
   workspace.close();

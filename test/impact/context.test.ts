@@ -18,10 +18,7 @@ const FILES = {
 it("returns the matching source with its doc, and what it calls", async () => {
   const { text, passages } = await context("how is the sales tax added?", { project: repository(FILES).root });
   expect(text).toContain("## src/tax.ts\n@1\n/** Adds the sales tax. */\nexport function addTax");
-  expect(passages).toMatchObject([
-    { name: "addTax", shown: "whole" },
-    { name: "round" },
-  ]);
+  expect(passages).toMatchObject([{ name: "addTax", shown: "whole" }, { name: "round" }]);
 });
 
 it("lends a test's rank to the code that it calls", async () => {

@@ -69,6 +69,7 @@ describe("TypeScript", () => {
       'run("f")',
     ],
     ["a method that the platform calls", "export class run { toJSON() { return f() } }", "JSON.stringify(new run())"],
+    ["a module that is handed on", 'export const run = () => lazy(() => import("./a"));', "run()"],
     ["a dynamic import", 'export const run = async () => (await import("./a")).f();', "await run()"],
   ])("follows %s", (_, code, call) => {
     const files = {
@@ -77,6 +78,16 @@ describe("TypeScript", () => {
       "b.test.ts": spec('import { run } from "./b";', `expect(${call}).toBe(1)`),
     };
     expect(select(files, { "a.ts": two }).names).toEqual(["hit"]);
+  });
+
+  it("follows CommonJS", () => {
+    const files = {
+      "plugin.js": "module.exports = function plugin() { return 1 };\n",
+      "app.js": 'var app = (module.exports = {});\napp.run = function run() {\n  return require("./plugin")();\n};\n',
+      "test/app.js": 'var app = require("../app");\nit("hit", function () { app.run() });\n',
+      "test/other.js": 'it("other", function () {});\n',
+    };
+    expect(select(files, { "plugin.js": files["plugin.js"].replace("1", "2") }).names).toEqual(["test/app.js"]);
   });
 
   it("selects every importer when the function runs on load", () => {
@@ -167,15 +178,52 @@ describe("Python", () => {
 });
 
 it.each<[string, Files, string]>([
-  ["Go", { "go.mod": "module m\n", "a/a.go": "package a\n\nfunc F() int { return 1 }\n", "a/a_test.go": 'package a\n\nimport "testing"\n\nfunc TestF(t *testing.T) { F() }\n', "b/b_test.go": 'package b\n\nimport "testing"\n\nfunc TestG(t *testing.T) {}\n' }, "a/a_test.go"],
-  ["Rust", { "Cargo.toml": '[package]\nname = "m"\n', "src/lib.rs": "pub fn f() -> i32 { return 1 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { super::f(); }\n}\n", "tests/other.rs": "#[test]\nfn u() {}\n" }, "src/lib.rs"],
-  ["Java", { "src/main/java/A.java": "class A { int f() { return 1; } }\n", "src/test/java/ATest.java": "class ATest { @Test void t() { new A().f(); } }\n", "src/test/java/BTest.java": "class BTest { @Test void t() {} }\n" }, "src/test/java/ATest.java"],
-  ["Elixir", { "lib/a.ex": "defmodule A do\n  def f, do: {:return, 1}\nend\n", "test/a_test.exs": 'defmodule ATest do\n  use ExUnit.Case\n  test "f" do\n    assert A.f()\n  end\nend\n', "test/b_test.exs": "defmodule BTest do\n  use ExUnit.Case\nend\n" }, "test/a_test.exs"],
+  [
+    "Go",
+    {
+      "go.mod": "module m\n",
+      "a/a.go": "package a\n\nfunc F() int { return 1 }\n",
+      "a/a_test.go": 'package a\n\nimport "testing"\n\nfunc TestF(t *testing.T) { F() }\n',
+      "b/b_test.go": 'package b\n\nimport "testing"\n\nfunc TestG(t *testing.T) {}\n',
+    },
+    "a/a_test.go",
+  ],
+  [
+    "Rust",
+    {
+      "Cargo.toml": '[package]\nname = "m"\n',
+      "src/lib.rs":
+        "pub fn f() -> i32 { return 1 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { super::f(); }\n}\n",
+      "tests/other.rs": "#[test]\nfn u() {}\n",
+    },
+    "src/lib.rs",
+  ],
+  [
+    "Java",
+    {
+      "src/main/java/A.java": "class A { int f() { return 1; } }\n",
+      "src/test/java/ATest.java": "class ATest { @Test void t() { new A().f(); } }\n",
+      "src/test/java/BTest.java": "class BTest { @Test void t() {} }\n",
+    },
+    "src/test/java/ATest.java",
+  ],
+  [
+    "Elixir",
+    {
+      "lib/a.ex": "defmodule A do\n  def f, do: {:return, 1}\nend\n",
+      "test/a_test.exs": 'defmodule ATest do\n  use ExUnit.Case\n  test "f" do\n    assert A.f()\n  end\nend\n',
+      "test/b_test.exs": "defmodule BTest do\n  use ExUnit.Case\nend\n",
+    },
+    "test/a_test.exs",
+  ],
   ["a Tier 2 language", { "a.ts": one, "spec/a_spec.rb": "system('cli')\n" }, "spec/a_spec.rb"],
   ["an unsupported language", { "a.ts": one, "a_test.zig": "" }, "a_test.zig"],
 ])("selects tests written in %s", (_, files, expected) => {
   const [path, text] = Object.entries(files).find(([, content]) => /return,? 1/.test(content as string))!;
-  expect(select(files, { [path]: (text as string).replace("1", "2") }).report).toMatchObject({ complete: true, files: [expected] });
+  expect(select(files, { [path]: (text as string).replace("1", "2") }).report).toMatchObject({
+    complete: true,
+    files: [expected],
+  });
 });
 
 it("prints a plain list, and names test files in the gate's report", () => {

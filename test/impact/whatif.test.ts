@@ -64,7 +64,8 @@ it("ignores bulk commits", async () => {
   const many = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`gen/f${index}.ts`, ""]));
   const repo = editTogether(repository({ ...FILES, ...many }), 3, "src/tax.ts", ...Object.keys(many));
   const { likely } = await graphWhatIf({ project: repo.root, change: ["tax"], both: true });
-  expect(likely!.map(({ file }) => file)).toEqual(["src/price.ts"]);
+  expect(likely![0]).toMatchObject({ file: "src/price.ts", why: expect.stringMatching(/^uses it/) });
+  expect(JSON.stringify(likely)).not.toContain("gen/");
 });
 
 it("replays each commit with only what came before it", async () => {

@@ -118,9 +118,7 @@ function leadingLines(graph: Graph, file: string): Set<number> {
   const found = new Set<number>();
   for (const { start, end } of [...program.comments, ...decorators]) {
     const [first, last] = [lines.at(start), lines.at(end - 1)];
-    const opensLine =
-      lines.text(first).trim().replace(/^@/, "").length <= end - start &&
-      text.slice(start, end).includes(lines.text(first).trim().replace(/^@/, ""));
+    const opensLine = /^[\s@]*$/.test(text.slice(text.lastIndexOf("\n", start) + 1, start));
     for (let line = first; opensLine && line <= last; line++) found.add(line);
   }
   return found;

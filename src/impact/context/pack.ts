@@ -26,9 +26,8 @@ export interface Packed {
   passages: Passage[];
 }
 
-const E = (name: string, usual: number): number => Number(process.env[name] ?? usual);
 /** Shares of the budget: for source rather than signatures, for the best chunk, and for each other one. */
-const SHARE = { source: E("SRC", 0.8), first: E("FIRST", 0.25), other: E("EACH", 0.08) };
+const SHARE = { source: 0.8, first: 0.25, other: 0.08 };
 const MIN_PASSAGE_TOKENS = 120;
 const MAX_LINE = 240;
 const LINES_AROUND = 2;

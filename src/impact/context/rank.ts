@@ -17,20 +17,22 @@ export interface Ranking {
   rarity: Map<string, number>;
 }
 
-const E = (name: string, usual: number): number => Number(process.env[name] ?? usual);
-const BM25 = { saturation: E("K1", 1.2), lengthShare: E("B", 0.4) };
+const BM25 = { saturation: 1.2, lengthShare: 0.25 };
 /** What a match counts outside the text, in units of the term's rarity. */
-const FIELD = { title: E("TITLE", 0.8), owner: E("OWNER", 0.6), path: E("PATHW", 0.8), exactName: E("EXACT", 0.5) };
-const KIND: Partial<Record<Chunk["kind"], number>> = { function: 1, class: E("CLS", 0.7), module: 0.5 };
-const OTHER_KIND = E("OTHER", 0.6);
+const FIELD = { title: 0.45, owner: 0.6, path: 0.5, exactName: 0.5 };
+const KIND: Partial<Record<Chunk["kind"], number>> = { function: 1, test: 1, class: 0.5 };
+const OTHER_KIND = 0.4;
+/** The least that a kind counts when the question spells out the name. */
+const NAMED_KIND = 0.8;
 const ASIDE = { pattern: /(^|\/)(examples?|benchmarks?|docs?|scripts|vendor)\/|\.d\.ts$/, share: 0.6 };
-const TEST_SHARE = E("TS", 0.35);
+const TEST_SHARE = 0.18;
 /** How many of the best chunks pass on score, and what share of it. */
-const SPREAD = { from: 8, neighbour: E("NB", 0.15), test: E("LEND", 0.3), file: E("FILE", 0.3), size: E("SIZE", 0.08) };
+const SPREAD = { from: 8, neighbour: 0.25, test: 0.25, file: 0.2, size: 0.1 };
 const MAX_RANKED = 400;
 
 export function rank(graph: Graph, chunks: readonly Chunk[], question: string): Ranking {
   const { scores, rarity } = match(chunks, question);
+  const spelt = new Set(identifiersIn(question).filter((word) => word !== word.toLowerCase() || word.includes("_")));
   const asksForTests = /\b(tests?|specs?|tested)\b/i.test(question);
   const best = (among: (chunk: Chunk) => boolean): [Chunk, number][] =>
     [...scores]
@@ -45,7 +47,8 @@ export function rank(graph: Graph, chunks: readonly Chunk[], question: string): 
     const [own, gift] = [scores.get(chunk) ?? 0, lent.get(chunk)];
     const sum = own + (gift?.score ?? 0) + SPREAD.file * (inFile.get(chunk.file) ?? 0);
     const place = isTest(chunk) ? (asksForTests ? 0.8 : TEST_SHARE) : ASIDE.pattern.test(chunk.file) ? ASIDE.share : 1;
-    const score = sum * place * (KIND[chunk.kind] ?? OTHER_KIND) * (chunk.length + 5) ** SPREAD.size;
+    const kind = Math.max(KIND[chunk.kind] ?? OTHER_KIND, spelt.has(chunk.name) ? NAMED_KIND : 0);
+    const score = sum * place * kind * (chunk.length + 5) ** SPREAD.size;
     return { chunk, score, why: gift && gift.score > own ? gift.why : "matches the question" };
   });
   return { ranked: ranked.sort((a, b) => b.score - a.score).slice(0, MAX_RANKED), rarity };

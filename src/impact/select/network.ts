@@ -120,8 +120,9 @@ export class Network {
   }
 
   /** A computed member may be any that its file spells out in a string, or any of its own class. */
-  followComputed(source: Point, { picks, owner }: Omit<Computed, "line">): void {
+  followComputed(source: Point, { picks, owner, module }: Omit<Computed, "line">): void {
     const { file } = owner;
+    if (picks === "any export") return module && link(source, this.whole(this.graph.symbolsIn(module.file)[0]!));
     if (picks === "module") return link(source, isTestSymbol(owner) ? this.anything : this.byName);
     const spelt = remember(this.spelt, file, () => {
       const strings = point(undefined, "a computed member");
@@ -162,13 +163,10 @@ export class Network {
 
   private addReferences(path: string): void {
     const edges = this.graph.edgesIn(path);
-    const declared = new Map(
-      this.graph
-        .symbolsIn(path)
-        .flatMap((symbol) =>
-          symbol.parent?.index === 0 && !(symbol.traits & Trait.Local) ? [[symbol.name, symbol]] : [],
-        ),
-    );
+    const topLevel = this.graph
+      .symbolsIn(path)
+      .filter((symbol) => symbol.parent?.index === 0 && holderOf(symbol) === symbol);
+    const declared = new Map(topLevel.map((symbol) => [symbol.name, symbol]));
     edges.forEach((edge, index) => {
       const { from, to } = edge;
       if (to?.index === 0) this.followers.set(edge, edges[index + 1]);
@@ -176,16 +174,21 @@ export class Network {
       if (to && !isImport(edge)) this.referenced.add(to);
       const isHeader = from.index === 0 && isImport(edge) && !(edge.manner & Manner.Deferred);
       this.follow(isHeader ? this.start(path) : this.use(from), edge);
-      const next = edges[index + 1];
-      const listsNames =
-        edge.manner & Manner.WholeModule && next?.kind === edge.kind && !(next.manner & Manner.WholeModule);
-      const passesOn = edge.kind === "re-exports" || (isHeader && this.graph.languageOf(path)!.rules.exportsEverything);
-      if (passesOn && to && !listsNames) link(this.whole(from), to.index === 0 ? this.whole(to) : this.use(to));
-      // A file may import a name on one branch and declare it on another.
-      const namesake = edge.kind === "imports" && to?.index ? declared.get(to.name) : undefined;
-      if (namesake) link(this.use(to!), this.use(namesake), this.start(path));
+      if (isHeader && isBound(edge)) this.addImport(edge, edges[index + 1], declared.get(edge.to.name));
     });
     for (const computed of computedIn(this.graph, path)) this.followComputed(this.use(computed.owner), computed);
+  }
+
+  private addImport(
+    { kind, manner, from, to }: Edge & { to: CodeSymbol },
+    next: Edge | undefined,
+    namesake: CodeSymbol | undefined,
+  ): void {
+    const listsNames = manner & Manner.WholeModule && next?.kind === kind && !(next.manner & Manner.WholeModule);
+    const passesOn = kind === "re-exports" || this.graph.languageOf(from.file)!.rules.exportsEverything;
+    if (passesOn && !listsNames) link(this.whole(from), to.index === 0 ? this.whole(to) : this.use(to));
+    // A file may import a name on one branch and declare it on another.
+    if (namesake && kind === "imports") link(this.use(to), this.use(namesake), this.start(from.file));
   }
 
   private addLoading(path: string): void {
@@ -242,32 +245,27 @@ export class Network {
 
   /** What runs when the declaration itself is evaluated: initialisers and decorators. */
   private addDeclaring(symbol: CodeSymbol): void {
-    const { kind, traits, line, file, parent } = symbol;
+    const { kind, line, file, parent } = symbol;
     const start = this.start(file);
     const edges = this.graph.edgesFrom(symbol);
     if (parent!.index === 0 && known.RUNS_ON_LOAD.test(symbol.name)) link(start, this.use(symbol));
-    if (
-      this.suites.has(file) &&
-      (isFunction(symbol) || kind === "class") &&
-      !edges.some((edge) => edge.line < line && isBound(edge))
-    )
-      return;
     const decorators = edges.filter((edge) => edge.line < line);
+    // A runner's own marks register a test, which is followed from its own starting point.
+    if (this.suites.has(file) && (isFunction(symbol) || kind === "class") && !decorators.some(isBound)) return;
     for (const edge of decorators) this.follow(start, edge);
     // A decorator may register what it wraps, for other code to call.
     const registers = decorators.some((edge) => isCall(edge) && !known.PLAIN_DECORATOR.test(edge.name));
     if (registers) link(parent!.index === 0 ? start : this.use(parent!), this.use(symbol));
     if (kind === "class") {
       for (const edge of edges) if (!isInheritance(edge) && edge.kind !== "uses-type") this.follow(start, edge);
-    } else if (this.isEvaluatedOnLoad(symbol, traits)) link(start, this.use(symbol));
+    } else if (this.isEvaluatedOnLoad(symbol)) link(start, this.use(symbol));
   }
 
-  private isEvaluatedOnLoad(symbol: CodeSymbol, traits: number): boolean {
+  private isEvaluatedOnLoad(symbol: CodeSymbol): boolean {
     const { graph } = this;
     if (isFunction(symbol)) return false;
-    const isPerInstance = symbol.parent!.kind === "class" && !(traits & Trait.Static);
+    const isPerInstance = symbol.parent!.kind === "class" && !(symbol.traits & Trait.Static);
     if (isPerInstance && !graph.languageOf(symbol.file)!.rules.oneNamespace) return false;
-
     const calls = (part: CodeSymbol): boolean => !isFunction(part) && graph.edgesFrom(part).some(isCall);
     const symbols = graph.symbolsIn(symbol.file);
     for (let index = symbol.index; index < symbols.length && holderOf(symbols[index]!) === symbol; index++) {

@@ -58,12 +58,17 @@ function selectionOf(revision: Revision, selector: Selector, { points, gaps }: S
   const widened = gaps.map(({ what, why }) => ({ what: project.relative(what), why }));
   const unread = [...graph.snapshot.files.keys()].filter((path) => isUnsupportedSource(path) && TEST_NAME.test(path));
   const whole = (paths: readonly string[], why: string): SelectedTest[] =>
-    paths.filter((path) => project.contains(path)).sort(compareText).map((path) => ({ file: project.relative(path), why, chain: [] }));
+    paths
+      .filter((path) => project.contains(path))
+      .sort(compareText)
+      .map((path) => ({ file: project.relative(path), why, chain: [] }));
   if (widened[0]) {
     const tests = whole([...selector.testFiles(), ...unread], `${widened[0].what} changed: ${widened[0].why}`);
     return { complete: false, tests, widened };
   }
-  const blind = points.has(selector.network.anything) ? whole(unread, "its language is not supported, so it may run any code") : [];
+  const blind = points.has(selector.network.anything)
+    ? whole(unread, "its language is not supported, so it may run any code")
+    : [];
   const hits = selector.testsReaching([...points.keys()]).filter(({ file }) => project.contains(file));
   const tests = hits.map((hit) => described(revision, hit, points));
   const distinct = new Map(tests.map((test) => [`${test.file} ${test.line} ${test.name}`, test]));

@@ -13,32 +13,36 @@ export interface Likely {
 }
 
 const WEIGHTS: Signals & { bias: number; crowd: number } = {
-  bias: -5.1,
+  bias: -4.66,
   crowd: -0.55,
-  together: 1.64,
-  togetherLately: 2.85,
-  everTogether: 0.5,
-  followsSeed: 1.08,
+  together: 1.38,
+  togetherLately: 2.83,
+  everTogether: 0.32,
+  followsSeed: 0.66,
   active: -0.17,
-  justEdited: 0.7,
-  namedAlike: -1.07,
-  bestNamed: 0.38,
-  sharesWords: 1.97,
-  usesSeed: 0.24,
-  shareOfUses: 0.53,
-  usedBySeed: 0.02,
-  testsSeed: -0.09,
-  sameFolder: 1.2,
-  nearness: 0.54,
-  isTest: 0.95,
-  size: 0.27,
-  linkedIfNew: 0,
-  namedIfNew: 0,
-  folderLately: 0,
-  sharesCalls: 0,
+  justEdited: 1.28,
+  namedAlike: -0.97,
+  bestNamed: 0.06,
+  sharesWords: 1.83,
+  usesSeed: 0.09,
+  shareOfUses: 0.34,
+  usedBySeed: 0.07,
+  testsSeed: -0.71,
+  sameFolder: 0.73,
+  nearness: 0.67,
+  isTest: -0.34,
+  size: 0.11,
+  linkedIfNew: 1.55,
+  folderLately: 0.55,
+  sharesCalls: 0.79,
+  testLately: 0.99,
+  testTogether: 0.76,
+  testFollows: 0.89,
+  testSize: 0.2,
+  justEditedTogether: -1.62,
 };
-/** The first few guesses are worth reading at a lower score than the rest. */
-const CUT = { first: 3, firstScore: 0.06, score: 0.16, most: 15 };
+/** A guess needs a share of the best one's score and, after the first few, a score of its own. */
+const CUT = { shareOfBest: 0.1, first: 3, score: 0.12, most: 15 };
 
 /** The same evidence says less about one file among many. */
 export function crowdOf(candidates: readonly Candidate[]): number {
@@ -72,7 +76,9 @@ export function likelyWith(
     ).values(),
   ]
     .map(([best]) => best!)
-    .filter(({ score }, rank) => rank === 0 || score >= (rank < CUT.first ? CUT.firstScore : CUT.score))
+    .filter(
+      ({ score }, rank, [best]) => score >= CUT.shareOfBest * best!.score && (rank < CUT.first || score >= CUT.score),
+    )
     .slice(0, CUT.most)
     .map((candidate) => ({ file: candidate.file, score: candidate.score, why: reasonsFor(candidate).join("; ") }));
 }

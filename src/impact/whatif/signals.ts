@@ -24,10 +24,15 @@ export const SIGNALS = [
   "nearness",
   "isTest",
   "size",
-"linkedIfNew",
-"namedIfNew",
-"folderLately",
-"sharesCalls",
+  "linkedIfNew",
+
+  "folderLately",
+  "sharesCalls",
+  "testLately",
+  "testTogether",
+  "testFollows",
+  "testSize",
+  "justEditedTogether",
 ] as const;
 export type Signals = Record<(typeof SIGNALS)[number], number>;
 
@@ -110,7 +115,7 @@ export function candidatesFor(graph: Graph, sets: readonly string[][], seed: str
     if (path === seed || !graph.has(path)) return [];
     const record = history.files.get(path) ?? NO_RECORD;
     const [isTest, other] = [isTestFile(path), stemOf(path)];
-    const signals: Signals = {
+    const simple = {
       together: Math.sqrt(record.sharedLong / (history.long + 0.5)),
       togetherLately: Math.sqrt(record.sharedLately / (history.lately + 0.5)),
       everTogether: +(record.shared > 0),
@@ -129,15 +134,23 @@ export function candidatesFor(graph: Graph, sets: readonly string[][], seed: str
       isTest: +isTest,
       size: Math.log1p(edges.length / Row.Width),
       linkedIfNew: into[index]! + from[index]! > 0 ? newness : 0,
-      namedIfNew: 0,
+
       folderLately: Math.sqrt((nearby.files.get(path)?.sharedLong ?? 0) / (nearby.long + 0.5)),
       sharesCalls: Math.sqrt(alike[index]!),
+    };
+    const signals: Signals = {
+      ...simple,
+      testLately: simple.isTest * simple.togetherLately,
+      testTogether: simple.isTest * simple.together,
+      testFollows: simple.isTest * simple.followsSeed,
+      testSize: simple.isTest * simple.size,
+      justEditedTogether: simple.justEdited * simple.togetherLately,
     };
     return { file: path, signals, commits: [record.shared, history.commits] };
   });
   const partners = candidates.filter(({ signals }) => signals.namedAlike && signals.isTest !== +isTestFile(seed));
   const nearest = Math.max(...partners.map(({ signals }) => signals.nearness));
   const best = partners.filter(({ signals }) => signals.nearness === nearest);
-  for (const { signals } of best) Object.assign(signals, { bestNamed: 1 / best.length, namedIfNew: newness / best.length });
+  for (const { signals } of best) signals.bestNamed = 1 / best.length;
   return candidates;
 }
