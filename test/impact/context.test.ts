@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { countTokens } from "gpt-tokenizer/encoding/cl100k_base";
 import { expect, it } from "vitest";
 import { context, contextObserve } from "../../src/library/impact.ts";
 import { repository } from "../support/repository.ts";

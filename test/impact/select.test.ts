@@ -113,6 +113,18 @@ describe("top", () => {\n g();\n it("b", () => {});\n});`;
     expect(select(files, {}, "g").names).toEqual(["a.test.ts"]);
   });
 
+  it("tells what a test script preloads from what it runs", () => {
+    const files = {
+      ...USES_F,
+      "package.json": JSON.stringify({ scripts: { test: "node make.js && mocha --require ./boot.js" } }),
+      "boot.js": "export function boot() { return 1 }\n",
+      "make.js": 'import { g } from "./a";\ng();\n',
+    };
+    expect(select(files, {}, "boot").names).toEqual(["a.test.ts"]);
+    expect(select(files, {}, "g").names).toEqual([]);
+    expect(select(files, { "make.js": "make();" }).status).toBe(3);
+  });
+
   it("selects a test that starts a process for any change", () => {
     const files = {
       "a.ts": one,

@@ -48,7 +48,8 @@ function warnOf(unchecked: readonly Unchecked[]): void {
 function addContextCommands(program: Command): void {
   const context = program
     .command("context")
-    .description("print the source that answers a question, within a budget of tokens");
+    .description("print the source that answers a question, within a budget of tokens")
+    .usage('"QUESTION" [--budget TOKENS] | observe QUESTIONS.json');
   withProjectFlags(context.command("ask", { isDefault: true }), ["text", "json"])
     .description('the default: holdfast context "how is tax added?" --budget 2000')
     .argument("<question...>", "in words, with any names that you know")

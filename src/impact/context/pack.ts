@@ -1,5 +1,5 @@
 /** Fills a budget of tokens with the source of ranked chunks: the best whole, long ones in part, the rest by signature. */
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { countTokens } from "gpt-tokenizer/encoding/cl100k_base";
 import type { Revision } from "../../graph/workspace.ts";
 import { groupBy } from "../../report/collections.ts";
 import { printable } from "../../report/render/text.ts";
@@ -7,7 +7,7 @@ import type { Chunk } from "./chunks.ts";
 import type { Ranked, Ranking } from "./rank.ts";
 import { termsOf } from "./terms.ts";
 
-export const TOKENIZER = "o200k_base";
+export const TOKENIZER = "cl100k_base";
 
 export interface Passage {
   file: string;
@@ -28,6 +28,10 @@ export interface Packed {
 
 /** Shares of the budget: for source rather than signatures, for the best chunk, and for each other one. */
 const SHARE = { source: 0.8, first: 0.25, other: 0.08 };
+/** Other tokenizers count the same code a little differently. */
+const FILL = 0.98;
+/** The best few are shown whole even if they are this much longer than their share. */
+const STRETCH = { passages: 3, factor: 1.8 };
 const MIN_PASSAGE_TOKENS = 120;
 const MAX_LINE = 240;
 const LINES_AROUND = 2;
@@ -55,10 +59,15 @@ export function pack({ graph, project }: Revision, { ranked, rarity }: Ranking, 
     const opening = opened.has(file) ? 0 : tokensIn(heading(file));
     const cap = Math.max(MIN_PASSAGE_TOKENS, budget * (pieces.length === 0 ? SHARE.first : SHARE.other));
     // With few matches there is room to show each in full.
-    const room = Math.min(Math.max(cap, budget / ranked.length), budget * SHARE.source - spent - opening);
-    const piece = pieceOf(entry, graph.snapshot.lines(file), rarity, room);
+    const [share, left] = [Math.max(cap, budget / ranked.length), budget * SHARE.source - spent - opening];
+    const stretch = pieces.length < STRETCH.passages ? STRETCH.factor : 1;
+    const piece = pieceOf(entry, graph.snapshot.lines(file), rarity, {
+      part: Math.min(share, left),
+      whole: Math.min(share * stretch, left),
+    });
+    if (piece.passage.shown === "signature" && entry.chunk.kind === "module") continue;
     const cost = opening + tokensIn(piece.text);
-    if (spent + cost <= budget) {
+    if (spent + cost <= budget * FILL) {
       [spent, misfits] = [spent + cost, 0];
       opened.add(file);
       pieces.push(piece);
@@ -86,7 +95,12 @@ export function pack({ graph, project }: Revision, { ranked, rarity }: Ranking, 
   }
 }
 
-function pieceOf({ chunk, why }: Ranked, source: readonly string[], rarity: Ranking["rarity"], room: number): Piece {
+function pieceOf(
+  { chunk, why }: Ranked,
+  source: readonly string[],
+  rarity: Ranking["rarity"],
+  room: { whole: number; part: number },
+): Piece {
   const all = chunk.ranges.flatMap(([first, last]) =>
     Array.from({ length: last - first + 1 }, (_, index) => first + index),
   );
@@ -99,13 +113,13 @@ function pieceOf({ chunk, why }: Ranked, source: readonly string[], rarity: Rank
   };
   // Spares counting the tokens of what is plainly too long.
   const mayFit = (lines: readonly number[]): boolean =>
-    lines.reduce((sum, line) => sum + source[line - 1]!.trim().length / 8 + 1, 0) <= room;
+    lines.reduce((sum, line) => sum + source[line - 1]!.trim().length / 8 + 1, 0) <= room.whole;
   for (const lines of [filled, code]) {
     const whole = lines.length > 0 && mayFit(lines) ? piece(lines, "whole") : undefined;
-    if (whole && tokensIn(whole.text) <= room) return whole;
+    if (whole && tokensIn(whole.text) <= room.whole) return whole;
   }
   const head = (code.length > 0 ? code : filled).slice(0, 1);
-  const part = room > MIN_PASSAGE_TOKENS / 2 ? bestLines(code, source, rarity, room) : head;
+  const part = room.part > MIN_PASSAGE_TOKENS / 2 ? bestLines(code, source, rarity, room.part) : head;
   return part.length > 1 ? piece(part, "part") : piece(head, "signature");
 }
 

@@ -62,19 +62,12 @@ function match(
   const rarity = new Map<string, number>();
   const add = (chunk: Chunk, score: number): unknown => scores.set(chunk, (scores.get(chunk) ?? 0) + score);
   const usual = chunks.reduce((sum, { length }) => sum + length, 0) / chunks.length;
-  const paths = new Map<string, string>();
+  const bags = new Map<string, string>();
+  const paths = chunks.map(({ file }) => remember(bags, file, () => bagOf(termsOf(file))));
   const rarityOf = (holders: number): number => Math.log(1 + (chunks.length - holders + 0.5) / (holders + 0.5));
   for (const term of new Set(termsOf(question))) {
     const counts = chunks.map(({ body }) => countIn(body, term));
-    const inPath = chunks.map(
-      ({ file }) =>
-        +(
-          countIn(
-            remember(paths, file, () => bagOf(termsOf(file))),
-            term,
-          ) > 0
-        ),
-    );
+    const inPath = paths.map((bag) => +(countIn(bag, term) > 0));
     const weight = rarityOf(counts.filter((count, index) => count > 0 || inPath[index]).length);
     rarity.set(term, weight);
     chunks.forEach((chunk, index) => {

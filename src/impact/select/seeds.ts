@@ -40,7 +40,8 @@ export function seedsOfChange(selector: Selector, change: Change): Seeds {
   const [sources, testFiles] = [new Set(change.sources), new Set(selector.testFiles())];
   for (const path of change.paths) {
     const isSource = sources.has(path);
-    const why = isSource && !edited.has(path) && !gapIn(change, path) ? undefined : reasonToWiden(change, path);
+    const why =
+      isSource && !edited.has(path) && !gapIn(change, path) ? undefined : reasonToWiden(selector, change, path);
     if (why) seeds.gaps.push({ what: path, why });
     else if (!isSource || isSampleCode(selector, change, path, testFiles)) addData(seeds, network, path, isSource);
   }
@@ -109,7 +110,7 @@ function gapIn({ before, after, base, head }: Change, path: string): string | un
   );
 }
 
-function reasonToWiden(change: Change, path: string): string | undefined {
+function reasonToWiden({ setupFiles }: Selector, change: Change, path: string): string | undefined {
   const name = fileNameOf(path);
   if (LOCK_FILE.test(path)) return "a lock file decides what is installed";
   if (TEST_PRELUDES.includes(name) || name === "__init__.py") {
@@ -118,6 +119,7 @@ function reasonToWiden(change: Change, path: string): string | undefined {
   }
   if (SETTINGS.test(path)) return "it configures how tests are run";
   if (BUILD_FILE.test(path) || manifestLanguageOf(path)) return "it configures how the code is built or resolved";
+  if (setupFiles.some((file) => file.path === path && !file.isLoaded)) return "a test script runs it";
   if (steersChecks(path) && !change.head.has(path)) return "it may be the script that runs the tests";
   return gapIn(change, path);
 }

@@ -28,18 +28,20 @@ export class Selector {
   private readonly cases: Cases;
   private readonly shared = new Map<string, Point>();
   private readonly byFile: Spread;
+  private readonly byShared: Spread;
   private readonly entries = new Map<string, Entry[]>();
   private byCase: { entries: Entry[]; spread: Spread } = { entries: [], spread: new Spread([]) };
 
   private constructor(
     readonly graph: Graph,
-    private readonly setupFiles: readonly SetupFile[],
+    readonly setupFiles: readonly SetupFile[],
   ) {
     this.candidates = filesWithTestCode(graph);
     this.network = new Network(graph, new Set(this.candidates.filter(isTestFile)));
     this.suite = new Suite(graph);
     this.cases = new Cases(this.network);
     this.byFile = new Spread(this.candidates.map((path) => this.wholeFile(path)));
+    this.byShared = new Spread(this.candidates.map((path) => this.sharedBy(path)));
   }
 
   static async of(graph: Graph): Promise<Selector> {
@@ -57,17 +59,20 @@ export class Selector {
     return this.setupFiles.some((file) => file.path === path);
   }
 
-  /** Tests are read only in the files that reach a target as a whole. */
+  /** Tests are read only in the files where some reach a target, and others may not. */
   testsReaching(targets: readonly Point[]): Hit[] {
     if (targets.length === 0) return [];
     const files = this.byFile.reaching(targets).filter((index) => this.isRunnable(this.candidates[index]!));
-    this.read(files.map((index) => this.candidates[index]!));
+    const onLoad = new Set(this.byShared.reaching(targets));
+    this.read(files.flatMap((index) => (onLoad.has(index) ? [] : this.candidates[index]!)));
     const { entries, spread } = this.byCase;
     const reached = groupBy(spread.reaching(targets), (index) => entries[index]!.file);
     let known: Map<Point, number> | undefined;
     const distances = (): Map<Point, number> => (known ??= distancesTo(targets));
     return files.flatMap((fileIndex): Hit[] => {
       const file = this.candidates[fileIndex]!;
+      if (onLoad.has(fileIndex))
+        return [{ file, test: undefined, route: () => this.byShared.route(fileIndex, distances()) }];
       const total = this.suite.testsIn(file).length;
       const hits = (reached.get(file) ?? []).map((index) => ({
         file,
@@ -125,7 +130,7 @@ export class Selector {
         for (const fixture of fixtures) link(shared, network.use(fixture));
       }
       for (const setup of this.setupFiles) {
-        if (isWithin(path, setup.folder) && graph.languageOf(path) === graph.languageOf(setup.path))
+        if (setup.isLoaded && isWithin(path, setup.folder) && graph.languageOf(path) === graph.languageOf(setup.path))
           link(shared, network.whole(graph.symbolsIn(setup.path)[0]!));
       }
       return shared;
