@@ -51,6 +51,9 @@ export const TEST_NAME =
   /(^|[/._-])(test|spec|test-d|cy)\.[cm]?[jt]sx?$|(^|\/)test_[^/]*\.py$|_(test|spec)\.\w+$|(Tests?|IT)\.\w+$/;
 export const SUPPORT_FOLDER = /(^|\/)_*(fixtures?|testdata|mocks?|support|helpers?|utils?|data|typing)_*\//;
 
+/** Code that lies beside the product, which never loads it. */
+export const ASIDE_FOLDER = /(^|\/)(examples?|benchmarks?|docs?)\//;
+
 /** Files that decide what is installed, how it is built, or how tests are run. */
 export const LOCK_FILE =
   /\.lockb?$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(work\.)?sum|pylock\.toml)$/;

@@ -199,7 +199,8 @@ export class Network {
     for (const prelude of filesAbove(graph, path, known.FOLDER_PRELUDES)) link(start, this.start(prelude));
     // Nothing is known of what an unreadable file uses, or one that is not linked to others.
     if (graph.problemOf(path) || graph.languageOf(path)!.tier === 2) link(start, this.anything);
-    if (!this.imported.has(path) && !isTestSymbol(file)) link(this.byName, this.whole(file));
+    if (!this.imported.has(path) && !isTestSymbol(file) && !known.ASIDE_FOLDER.test(path))
+      link(this.byName, this.whole(file));
     if (!known.MARKUP.test(path)) return;
     const edges = graph.edgesIn(path);
     const used = new Set(edges.flatMap((edge) => (isImport(edge) ? [] : (edge.to ?? []))));
