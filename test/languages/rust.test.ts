@@ -108,7 +108,8 @@ test("a method dangles, unless a derive, a macro or a trait from outside may giv
     impl std::io::Read for Reader {}
     impl std::fmt::Display for Plain {}
     macro_rules! add { () => { impl Plain { fn added(&self) {} } } }
-    fn run(a: Plain, b: Derived, c: Reader) { a.clone(); a.added(); a.gone(); b.parse(); c.read_exact(); }
+    getters!(named -> u8);
+    fn run(a: Plain, b: Derived, c: Reader) { a.clone(); a.named(); a.added(); a.gone(); b.parse(); c.read_exact(); }
   `);
   expect(graph.dangling).toEqual(["gone"]);
 });

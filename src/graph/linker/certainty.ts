@@ -20,10 +20,9 @@ const DERIVED = new Set([
   "guess",
 ]);
 
-/** An intersection counts as rough, because one part may replace the members of another. */
+/** One part of an intersection may replace the members of another, and the code may have ruled out parts of a union. */
 function isRough(linker: Linker, value: Value, steps: number): boolean {
-  if (value.is === "guess" || value.is === "all" || steps > MAX_STEPS) return true;
-  if (value.is === "union") return value.parts.some((part) => isRough(linker, part, steps + 4));
+  if (value.is === "guess" || value.is === "all" || value.is === "union" || steps > MAX_STEPS) return true;
   const inner = unfoldOnce(linker, value);
   return inner !== undefined && isRough(linker, inner, steps + 1);
 }

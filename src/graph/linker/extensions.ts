@@ -40,7 +40,7 @@ function interfacesUnder(linker: Linker, method: string, { language }: Module): 
   );
 }
 
-/** The methods of this name that the interfaces in a file's scope may have added to a type from outside. */
+/** The methods of this name that the interfaces in a file's scope may have added to any type. */
 export function addedMethods(linker: Linker, name: string, from: Module): Value[] {
   return interfacesUnder(linker, name, from).flatMap((holder) => {
     const visible = holder.module === from ? symbolValue(holder) : exportOf(linker, from, holder.fact.name, "type");

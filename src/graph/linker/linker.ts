@@ -11,7 +11,7 @@ import { globalValue, importedValue, moduleValue, preludeValue, providedBy, prov
 import { chosenOverload } from "./overloads.ts";
 import { TrackedFiles } from "./project-files.ts";
 import { scopedValue } from "./scopes.ts";
-import { basesOf, classOf, instanceOf, ownInstance, typeParametersOf } from "./types.ts";
+import { basesOf, classOf, contentOf, instanceOf, ownInstance, typeParametersOf } from "./types.ts";
 import { combine, guess, NO_BINDINGS, SELF, symbolValue, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 /** The files to link, and their facts, read on demand. */
@@ -113,7 +113,7 @@ export class Linker {
       case "class":
         return classOf(this, this.evaluate(module, expr[1]));
       case "guess":
-        return guess(this.evaluate(module, expr[1]));
+        return guess(contentOf(this, this.evaluate(module, expr[1])));
       case "guard":
         return guardedType(this, this.evaluate(module, expr[1]), module);
       case "union":

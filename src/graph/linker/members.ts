@@ -36,7 +36,13 @@ interface Query {
 export function memberOf(linker: Linker, value: Value, name: string, space: Space, from: Module): Value {
   const found = lookUp({ linker, name, space, from, budget: 400 }, value, undefined, 0);
   const { macroSuffix, isUniversalMember } = from.language.rules;
-  if (found.is === "external" && space === "call" && macroSuffix && !isPath(value) && !isUniversalMember(name)) {
+  if (
+    space === "call" &&
+    macroSuffix &&
+    !isFound(found) &&
+    hasType(unfold(linker, value)) &&
+    !isUniversalMember(name)
+  ) {
     const added = addedMethods(linker, name, from);
     if (added.length > 0) return combine("union", [...added, UNKNOWN_VALUE]);
   }
@@ -44,9 +50,9 @@ export function memberOf(linker: Linker, value: Value, name: string, space: Spac
   return universal ? external(`:object.${name}`) : found;
 }
 
-/** Whether a value is a package or a type, and not something that has a type. */
-function isPath(value: Value): boolean {
-  return value.is === "folder" || (value.is === "external" && !value.path.includes("("));
+/** Whether a value has a type that is known, and is not a package or a type itself. */
+function hasType(value: Value): boolean {
+  return value.is === "external" ? value.path.includes("(") : ["instance", "primitive", "tuple"].includes(value.is);
 }
 
 /** `receiver` is what `self` stands for in the member found, once that is known. */
@@ -211,6 +217,10 @@ function inherited(query: Query, declaration: Declaration, isStatic: boolean): V
       return above.is === "symbol" && isOwn(above) && !(above.declaration.fact.traits & Trait.Implicit)
         ? above
         : symbolValue(own);
+    // A macro is as likely to have added the name as a base from outside.
+    const { macroSuffix, isUniversalMember } = declaration.module.language.rules;
+    const isOwnType = declaration.module.file >= 0 && declaration.fact.kind !== "namespace";
+    if (macroSuffix && isOwnType && above.is === "external" && !isUniversalMember(name)) return UNKNOWN_VALUE;
     return above.is === "missing" ? lacking(query, declaration) : above;
   });
 }

@@ -113,7 +113,7 @@ export class Describer {
           node.items.map((item) => this.type(item)),
         );
       case "index":
-        return this.item(this.type(node.object), node.key);
+        return table.add(["guess", this.item(this.type(node.object), node.key)]);
       case "if":
         return table.add(["guess", this.union([this.type(node.whenTrue), this.type(node.whenFalse!)])]);
       case "operation":

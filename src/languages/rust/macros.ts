@@ -106,7 +106,7 @@ function callsIn(lowering: Lowering, { children }: Syntax): Node[] {
     const gap = previous ? lowering.text({ start: previous.end, end: token.start }).trim() : "";
     const before = path;
     path = WORD.test(token.type) ? [...(gap === "::" ? path : []), nameOf(lowering, token)] : [];
-    if (path.length > 0 || gap.endsWith("#")) return [];
+    if (path.length > 0 || lowering.source[token.start - 1] === "#") return [];
     const name = before.at(-1) ?? "$";
     const isCall =
       token.type === "token_tree" &&
@@ -121,11 +121,26 @@ function callsIn(lowering: Lowering, { children }: Syntax): Node[] {
     // A function that the tokens declare is a member that some type gains.
     const declares =
       !isFixed && /\bfn\s+$/.test(lowering.source.slice(Math.max(0, previous!.start - 8), previous!.start));
-    return [
-      declares ? make.assign(previous!, callee, make.literal(token, null)) : make.call(previous!, callee, []),
-      ...callsIn(lowering, token),
-    ];
+    return [declares ? gained(lowering, previous!) : make.call(previous!, callee, []), ...callsIn(lowering, token)];
   });
+}
+
+/** A word that stands alone among a macro's arguments may become the name of a member. */
+function namesGiven(lowering: Lowering, { children }: Syntax): Node[] {
+  const isLone = (token: Syntax): boolean =>
+    /^\s*(,|;|->|=>|[)\]}])/.test(lowering.source.slice(token.end, token.end + 8));
+  return children
+    .filter((token) => token.type === "identifier" && isLone(token) && /^[a-z]/.test(lowering.text(token)))
+    .map((token) => gained(lowering, token));
+}
+
+/** An assignment to a member of something unknown, so that no type is said to lack that name. */
+function gained(lowering: Lowering, name: Syntax): Node {
+  return make.assign(
+    name,
+    make.member(name, make.operation(name, "tokens", []), nameOf(lowering, name)),
+    make.literal(name, null),
+  );
 }
 
 /** A macro among items may declare any name. Where its argument is items, they are taken as written. */
@@ -138,7 +153,7 @@ export function lowerItemMacro(lowering: Lowering, node: Syntax): Node[] {
       ? isItem(children[0]!)
       : /_item$|^(use_declaration|macro_definition|macro_invocation|empty_statement)$/.test(type);
   const callee = calleeOf(lowering, node);
-  if (!root?.children.every(isItem)) return [make.call(node, callee, [scan(lowering, tokens)])];
+  if (!root?.children.every(isItem)) return [lowerMacro(lowering, node), ...namesGiven(lowering, tokens)];
   lowering.macroDepth++;
   const items = lowerItems(lowering, root.children);
   lowering.macroDepth--;

@@ -17,7 +17,7 @@ impl<T> Option<T> {
   fn ok_or(self) -> Result<T> {} fn ok_or_else(self) -> Result<T> {} fn context(self) -> Result<T> {}
   fn iter(self) -> Iterator<T> {} fn into_iter(self) -> Iterator<T> {}
 }
-enum Result<T, E> { Ok(T), Err(E) }
+enum Result<T, E = std::error::Error> { Ok(T), Err(E) }
 use Result::{Ok, Err};
 impl<T, E> Result<T, E> {
   fn unwrap(self) -> T {} fn expect(self) -> T {} fn unwrap_or(self) -> T {} fn unwrap_or_else(self, other: fn(E)) -> T {}
