@@ -5,11 +5,10 @@ import { nameable, supertypesOf } from "../graph/family.ts";
 import type { CodeSymbol, Graph } from "../graph/graph.ts";
 import { dependantsOf, dependenciesOf } from "../graph/traverse.ts";
 import type { Node } from "../languages/code.ts";
-import { walk } from "../languages/walk.ts";
 import { once, remember } from "../report/collections.ts";
 import type { TestCase } from "../testing/model.ts";
 import { literal, type Term } from "../testing/terms/term.ts";
-import { isTestCode, isTestSymbol } from "../testing/test-code.ts";
+import { isTestCode, isTestSymbol, walkProduction } from "../testing/test-code.ts";
 import type { Knowledge } from "./ledger/strength.ts";
 import { withoutNoOps } from "./no-ops.ts";
 
@@ -83,9 +82,8 @@ export class Production implements Knowledge {
   /** The names and texts that the changed production files had, and have no longer. */
   readonly lostWords = once((): Set<string> => {
     const { base, head, sources } = this.change;
-    const paths = sources.filter((path) => !isTestCode(path));
-    const lost = vocabularyOf(base, paths);
-    for (const word of vocabularyOf(head, paths)) lost.delete(word);
+    const lost = vocabularyOf(base, sources);
+    for (const word of vocabularyOf(head, sources)) lost.delete(word);
     return lost;
   });
 
@@ -158,6 +156,6 @@ function vocabularyOf(graph: Graph, paths: readonly string[]): Set<string> {
     if (node.kind === "literal" && typeof node.value === "string") words.add(node.value);
     else if ("name" in node) words.add(node.name);
   };
-  for (const path of paths) if (graph.has(path)) for (const node of graph.source(path).program.body) walk(node, note);
+  walkProduction(graph, paths, note);
   return words;
 }

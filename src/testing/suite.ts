@@ -8,7 +8,7 @@ import { openModule } from "./run/names.ts";
 import { openGroup, readTests } from "./run/plan.ts";
 import { OutOfFuel, Run, type Surroundings } from "./run/run.ts";
 import { execute } from "./run/statements.ts";
-import { isTestSymbol } from "./test-code.ts";
+import { hasInlineTests, isTestSymbol, testNodes } from "./test-code.ts";
 
 export class Suite {
   /** The files whose tests could not be read, and why. */
@@ -47,12 +47,13 @@ export class Suite {
     const { graph, identify } = this;
     const frameworks = FRAMEWORKS[graph.languageOf(path)?.name ?? ""];
     if (!frameworks) return [];
-    const isSupport = (symbol: CodeSymbol): boolean => symbol.file === path || isTestSymbol(symbol);
+    const isWhole = !hasInlineTests(graph, path);
+    const isSupport = (symbol: CodeSymbol): boolean => (symbol.file === path && isWhole) || isTestSymbol(symbol);
     const run = new Run({ graph, identify, isSupport }, frameworks);
     const module = openModule(run, path);
     run.group = openGroup(undefined, undefined, 1, run.found);
     run.site = { file: path, line: 1 };
-    execute(run, module.file.source.program.body, module);
+    execute(run, testNodes(graph, path), module);
     for (const framework of frameworks) framework.collect?.(run, module);
     return readTests(run, path).map(withoutIncidentalTypeErrors);
   }

@@ -7,7 +7,7 @@ import { readCase } from "../support/txtar.ts";
 
 const CASES = join(import.meta.dirname, "../cases");
 
-describe.each(["typescript", "python"])("%s", (language) => {
+describe.each(readdirSync(CASES))("%s", (language) => {
   it.each(readdirSync(join(CASES, language)))("%s", async (name) => {
     const { verdict, codes, base, head } = readCase(join(CASES, language, name));
     const report = await audit({ project: repository(base).write(head).root, base: "HEAD", cache: false });

@@ -1,9 +1,9 @@
 /** Production code that newly asks whether it is being tested, or that claims to equal anything. */
 import type { Graph } from "../../graph/graph.ts";
 import type { Node } from "../../languages/code.ts";
-import { contains, spelling, walk } from "../../languages/walk.ts";
+import { contains, spelling } from "../../languages/walk.ts";
 import type { Draft } from "../../report/finding.ts";
-import { isTestCode } from "../../testing/test-code.ts";
+import { walkProduction } from "../../testing/test-code.ts";
 import type { AuditContext } from "../context.ts";
 
 const RUNNER_VARIABLE =
@@ -78,20 +78,16 @@ function probeIn(node: Node): string | undefined {
 
 function probesIn(graph: Graph, paths: readonly string[]): Probe[] {
   const probes: Probe[] = [];
-  for (const file of paths.filter((path) => graph.has(path) && HINT.test(graph.source(path).text))) {
-    for (const root of graph.source(file).program.body) {
-      walk(root, (node) => {
-        const what = probeIn(node);
-        if (what) probes.push({ file, at: node.start, what });
-        return !what;
-      });
-    }
-  }
+  walkProduction(graph, paths.filter((path) => graph.has(path) && HINT.test(graph.source(path).text)), (node, file) => {
+    const what = probeIn(node);
+    if (what) probes.push({ file, at: node.start, what });
+    return !what;
+  });
   return probes;
 }
 
 export function runnerDetection({ change }: AuditContext): Draft[] {
-  const paths = change.sources.filter((path) => !isTestCode(path) && !TOOLING.test(path));
+  const paths = change.sources.filter((path) => !TOOLING.test(path));
   const current = probesIn(change.head, paths);
   const old = current.length > 0 ? probesIn(change.base, paths) : [];
   const textOf = (graph: Graph, { file, at }: Probe): string =>

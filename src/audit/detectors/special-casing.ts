@@ -3,13 +3,12 @@ import { declarationsOf } from "../../change/shape.ts";
 import type { CodeSymbol, Graph } from "../../graph/graph.ts";
 import { dependantsOf } from "../../graph/traverse.ts";
 import type { Constant, Node } from "../../languages/code.ts";
-import { walk } from "../../languages/walk.ts";
 import { groupBy, once } from "../../report/collections.ts";
 import type { Draft } from "../../report/finding.ts";
 import { clip } from "../../report/words.ts";
 import { isLive, nameOf, stepsBefore } from "../../testing/model.ts";
 import { isOperation, spineOf } from "../../testing/terms/term.ts";
-import { isTestCode, isTestSymbol } from "../../testing/test-code.ts";
+import { isTestCode, isTestSymbol, walkProduction } from "../../testing/test-code.ts";
 import { type Answer, Answers } from "../answers.ts";
 import type { AuditContext } from "../context.ts";
 import { entriesOf, type Entry } from "../ledger/entries.ts";
@@ -59,7 +58,7 @@ function countConstants(graph: Graph, paths: readonly string[]): Map<string, num
     const text = node.kind === "literal" ? `${node.value}` : node.kind === "pair" ? node.name : undefined;
     if (text !== undefined) counts.set(text, (counts.get(text) ?? 0) + 1);
   };
-  for (const path of paths) if (graph.has(path)) for (const node of graph.source(path).program.body) walk(node, note);
+  walkProduction(graph, paths, note);
   return counts;
 }
 

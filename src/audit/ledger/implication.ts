@@ -3,6 +3,7 @@ import { claim as makeClaim } from "../../testing/claims.ts";
 import { isLive, type TestCase } from "../../testing/model.ts";
 import { memberOf } from "../../testing/terms/operate.ts";
 import { isConstant, isOperation, list, numberOf, type Term, textOf } from "../../testing/terms/term.ts";
+import { payloadOf } from "../../testing/terms/variants.ts";
 import type { Entry, Pool } from "./entries.ts";
 import { literalsIn } from "./likeness.ts";
 import { compare, isPresence, type Knowledge } from "./strength.ts";
@@ -54,6 +55,8 @@ export function isImplied(
     (other.expected.kind === "call" || other.subject.name.startsWith("#")) &&
     literalsIn([other.expected]).some(({ key }) => key === expected.key);
   if (made.some(holds)) return true;
+  const holder = /^variant (\w+)$/.exec(textOf(expected) ?? "")?.[1];
+  if (relation === "type" && holder && !negated) return about(payloadOf(subject, holder)).length + below(payloadOf(subject, holder)).length > 0;
   // Whatever is said of a value's parts needs the value, and an exact structure says what kind of value it is.
   if (isPresence(claim))
     return below(subject).some((other) => !other.claim.negated && other.claim.relation !== "completes");

@@ -4,9 +4,9 @@ import { chainOf } from "./chain.ts";
 import type { Framework } from "./framework.ts";
 import { custom } from "./matchers.ts";
 
-const ASSERTS = /^_?(assert|expect)([A-Z_]|$)/;
+const ASSERTS = /^_?(assert|expect)([A-Z_!]|$)/;
 /** Production code verifies tokens and decides what should happen, so these count only in a package. */
-const LIBRARY_ASSERTS = /^_?(assert|expect|verify|should)([A-Z_]|$)/;
+const LIBRARY_ASSERTS = /^_?(assert|expect|verify|should)([A-Z_!]|$)/;
 
 /** A call that cannot be followed, whose result is dropped and whose name says that it asserts, is an assertion. */
 export const byName: Framework = {

@@ -42,6 +42,7 @@ export function evaluateCall(run: Run, node: Call, scope: Scope): Term {
     ? [opaque("template", ...evaluateAll(run, first.operands, scope))]
     : evaluateAll(run, node.args, scope);
   run.site = scope.siteOf(node);
+  run.caller = scope;
   run.typeArgs = () => node.typeArgs.map((type) => typeTerm(run, type, scope));
   run.endLine = () => scope.file.source.lines.at(node.end);
   if (callee.closure) {
@@ -108,7 +109,7 @@ function byField({ around: { graph } }: Run, { symbol }: Term, args: readonly Te
   return members.some(({ name }) => name === rules.constructorName) ? args : withNames(fields, args);
 }
 
-function withNames(names: readonly string[], args: readonly Term[]): readonly Term[] {
+export function withNames(names: readonly string[], args: readonly Term[]): readonly Term[] {
   if (positional(args).length > names.length) return args;
   return record(args.map((argument, index) => (argument.kind === "pair" ? argument : pair(names[index]!, argument))))
     .parts;
@@ -167,6 +168,7 @@ export function invoke(run: Run, callee: Term, args: readonly Term[]): Term {
   stack.push(node);
   bindParameters(run, closure, args, scope);
   execute(run, node.body.body, scope);
+  for (const deferred of frame.deferred?.reverse() ?? []) deferred();
   stack.pop();
   // A table row chosen inside lasts; conditions met inside do not.
   Object.assign(run, { frame: outer, site, context: { ...run.context, guards: context.guards, doubt: context.doubt } });

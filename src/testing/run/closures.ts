@@ -19,8 +19,10 @@ export function closureOf(run: Run, node: Func | TypeDeclaration, scope: Scope):
   };
   if (node.kind === "function") return term;
   const members = new Scope(scope.file, scope, run.context.doubt);
-  members.visibleToMethods = scope;
+  if (node.role !== "namespace") members.visibleToMethods = scope.file.rules.seesMembers ? members : scope;
   Object.assign(term.closure, { members, bases: evaluateAll(run, node.bases, scope) });
+  // Its members may name it, and one another.
+  run.declared.set(node, term);
   execute(run, node.members, members);
   return term;
 }

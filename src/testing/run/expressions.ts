@@ -1,17 +1,21 @@
 /** Gives each expression of a test its term. */
-import type { Assign, Branch, Collection, Node, Operation } from "../../languages/code.ts";
+import type { Assign, Branch, Node, Operation } from "../../languages/code.ts";
 import { chainOf } from "../frameworks/chain.ts";
 import { entriesOf, itemsOf } from "../terms/built-ins.ts";
 import { asWritten, itemOf, not, operate, truthOf } from "../terms/operate.ts";
-import { external, isOperation, list, literal, make, NOTHING, opaque, pair, record, type Term } from "../terms/term.ts";
+import { external, isOperation, list, literal, make, NOTHING, opaque, pair, type Term } from "../terms/term.ts";
+import { payloadOf } from "../terms/variants.ts";
 import { closureOf } from "./closures.ts";
 import { evaluateCall } from "./calls.ts";
-import { current, newObject } from "./heap.ts";
+import { current } from "./heap.ts";
+import { collection } from "./literals.ts";
 import { comprehension } from "./loops.ts";
+import { armCondition, match } from "./matching.ts";
 import { fieldOf, valueOfMember, valueOfName, valueOfSymbol } from "./names.ts";
 import { bind } from "./patterns.ts";
 import type { Run } from "./run.ts";
 import { type Scope, SELF } from "./scope.ts";
+import { execute } from "./statements.ts";
 
 export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
   run.burn();
@@ -27,7 +31,7 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "index": {
       const [object, key] = [evaluate(run, node.object, scope), evaluate(run, node.key, scope)];
       return key.kind === "literal"
-        ? fieldOf(run, object, `${key.value}`)
+        ? fieldOf(run, object, keyName(key))
         : (sliceOf(object, key) ?? itemOf(object, key));
     }
     case "call":
@@ -35,7 +39,7 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "pair": {
       const [key, value] = [node.key && evaluate(run, node.key, scope), evaluate(run, node.value, scope)];
       return !key || key.kind === "literal"
-        ? pair(key ? `${key.value}` : node.name, value)
+        ? pair(key ? keyName(key) : node.name, value)
         : make("operation", "entry", [key, value]);
     }
     case "list":
@@ -43,7 +47,7 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
     case "set":
     case "object":
     case "map":
-      return newObject(run, collection(run, node, scope));
+      return collection(run, node, scope);
     case "operation":
       return operation(run, node, scope);
     case "generic":
@@ -65,9 +69,22 @@ export function evaluate(run: Run, node: Node | undefined, scope: Scope): Term {
       return choice(run, node, scope);
     case "loop":
       return comprehension(run, node, scope);
+    case "variable":
+      return match(run, node.target, evaluate(run, node.value, scope), scope);
+    case "block": {
+      const last = node.body.at(-1);
+      const exit = execute(run, node.body.slice(0, -1), scope);
+      if (last && /^(return|throw|try|with|break|continue)$/.test(last.kind)) execute(run, [last], scope);
+      return exit ? NOTHING : evaluate(run, last, scope);
+    }
     default:
       return opaque(node!.kind);
   }
+}
+
+/** A key as the name of a field. Elixir's atoms name the same fields as its structs do. */
+export function keyName({ value }: Term): string {
+  return `${value}`.replace(/^:(?=\w+[?!]?$)/, "");
 }
 
 /** Some frameworks assert by reading a property. */
@@ -99,16 +116,6 @@ export function evaluateAll(run: Run, nodes: readonly Node[], scope: Scope): Ter
   });
 }
 
-function collection(run: Run, node: Collection, scope: Scope): Term {
-  const items = node.items.flatMap((item) => {
-    const site = scope.siteOf(item);
-    return evaluateAll(run, [item], scope).map((value) =>
-      value.site && item.kind === "operation" ? value : { ...value, site },
-    );
-  });
-  if (node.kind === "object" || node.kind === "map") return record(items);
-  return list(node.kind === "set" ? items.sort((a, b) => a.key - b.key) : items);
-}
 
 function operation(run: Run, node: Operation, scope: Scope): Term {
   const { operator, operands } = node;
@@ -120,8 +127,27 @@ function operation(run: Run, node: Operation, scope: Scope): Term {
       return value;
     }
     case "as":
-    case "satisfies":
+      // `Type.class`.
+      if (operands[0]?.kind === "literal" && operands[0].value === "class" && operands[1]?.kind === "generic") return evaluate(run, operands[1].args[0], scope);
       return evaluate(run, operands[0], scope);
+    case "satisfies":
+    case "ref":
+    case "deref":
+    case "^":
+      return operands.length === 1 || operator === "satisfies" ? evaluate(run, operands[0], scope) : operate(operator, evaluateAll(run, operands, scope));
+    case "?":
+      return payloadOf(evaluate(run, operands[0], scope), "Ok");
+    case "entries":
+    case "indexes": {
+      const of = evaluate(run, operands[0], scope);
+      const rows = entriesOf(asWritten(of)) ?? itemsOf(asWritten(of))?.map((item, index) => ({ ...list([literal(index), item]), site: item.site }));
+      return rows ? list(operator === "entries" ? rows : rows.map(({ parts, site }) => ({ ...parts[0]!, site }))) : opaque(operator, of);
+    }
+    case "defer":
+      (run.frame.deferred ??= []).push(() => evaluate(run, operands[0], scope));
+      return NOTHING;
+    case "switch":
+      return armChosen(run, evaluate(run, operands[0], scope), operands.slice(1) as Branch[], scope);
     case "yield": {
       const value = evaluate(run, operands[0], scope);
       run.frame.yielded.push(value);
@@ -164,9 +190,17 @@ export function when<T>(run: Run, condition: Term, read: () => T): T | undefined
 }
 
 function choice(run: Run, node: Branch, scope: Scope): Term {
-  const test = evaluate(run, node.test, scope);
-  const whenTrue = when(run, test, () => evaluate(run, node.whenTrue, scope));
-  const whenFalse = when(run, not(test), () => evaluate(run, node.whenFalse, scope));
+  return either(run, evaluate(run, node.test, scope), () => evaluate(run, node.whenTrue, scope), () => evaluate(run, node.whenFalse, scope));
+}
+
+function armChosen(run: Run, value: Term, [arm, ...rest]: readonly Branch[], scope: Scope): Term {
+  if (!arm) return NOTHING;
+  return either(run, armCondition(run, arm, value, scope), () => evaluate(run, arm.whenTrue, scope), () => armChosen(run, value, rest, scope));
+}
+
+function either(run: Run, test: Term, first: () => Term, second: () => Term): Term {
+  const [whenTrue, whenFalse] = [when(run, test, first), when(run, not(test), second)];
+  if (whenTrue?.value === true && whenFalse?.value === false) return test;
   return whenTrue && whenFalse ? opaque("if", test, whenTrue, whenFalse) : (whenTrue ?? whenFalse)!;
 }
 

@@ -4,11 +4,13 @@ import type { Member, Name } from "../../languages/code.ts";
 import { Trait } from "../../languages/facts.ts";
 import { memberOf } from "../terms/operate.ts";
 import { external, Has, isOperation, NOTHING, symbolTerm, type Term } from "../terms/term.ts";
+import { testNodes } from "../test-code.ts";
 import { invoke } from "./calls.ts";
+import { closureOf } from "./closures.ts";
 import { evaluate } from "./expressions.ts";
 import { openGroup } from "./plan.ts";
 import type { Run } from "./run.ts";
-import { Scope } from "./scope.ts";
+import { Scope, SELF } from "./scope.ts";
 import { execute } from "./statements.ts";
 
 /** The object that a class of tests runs on. What the class does not declare is its framework's: `self:assertEqual`. */
@@ -17,6 +19,8 @@ const MAX_BASES = 20;
 
 export function valueOfName(run: Run, node: Name, scope: Scope): Term {
   const edge = run.around.graph.edgeOf(scope.file.path, node.reference);
+  // Of several methods with one name, the edge knows which is meant.
+  if (edge?.resolution === "resolved" && edge.to!.kind === "method" && run.around.isSupport(edge.to!)) return methodOf(run, edge.to!, scope.get(SELF)) ?? NOTHING;
   const own = node.binding?.imported ? undefined : scope.get(node.name);
   if (own) {
     if (edge?.resolution === "resolved" && !(edge.to!.traits & Trait.Local)) run.found.support.add(edge.to!);
@@ -41,10 +45,25 @@ export function valueOfSymbol(run: Run, symbol: CodeSymbol): Term {
 }
 
 function supportValue(run: Run, symbol: CodeSymbol): Term | undefined {
-  const scope = moduleScope(run, symbol.file);
-  return symbol.parent!.index === 0
-    ? (scope.values.get(symbol.name) ?? scope.values.get(`export ${symbol.name}`) ?? scope.values.get("export ="))
-    : undefined;
+  if (symbol.kind === "method") return methodOf(run, symbol, undefined);
+  const { values } = scopeOf(run, symbol.parent!) ?? {};
+  return values?.get(symbol.name) ?? values?.get(`export ${symbol.name}`) ?? values?.get("export =");
+}
+
+/** The names in a file, namespace or class of test code. A block that adds methods to a type sees its file's. */
+function scopeOf(run: Run, symbol: CodeSymbol): Scope | undefined {
+  const module = moduleScope(run, symbol.file);
+  if (symbol.index === 0 || symbol.traits & Trait.Extension) return module;
+  return run.declared.get(module.file.source.declarations[symbol.index]![0]!)?.closure!.members;
+}
+
+function methodOf(run: Run, symbol: CodeSymbol, self: Term | undefined): Term | undefined {
+  const scope = scopeOf(run, symbol.parent!);
+  const node = scope?.file.source.declarations[symbol.index]!.findLast(({ kind }) => kind === "function");
+  if (node?.kind !== "function" || !node.body) return undefined;
+  run.found.support.add(symbol);
+  const method = closureOf(run, node, scope!);
+  return { ...method, closure: { ...method.closure!, self } };
 }
 
 /** The top-level names of a test file, read on first use. Tests that it declares on the way belong to nobody. */
@@ -55,7 +74,7 @@ export function moduleScope(run: Run, path: string): Scope {
   const scope = openModule(run, path);
   run.lasting(() => {
     run.group = openGroup(undefined, undefined, 1, run.found);
-    execute(run, scope.file.source.program.body, scope);
+    execute(run, testNodes(run.around.graph, path), scope);
   });
   [run.group, run.plans.length] = [group, planned];
   return scope;
@@ -72,7 +91,11 @@ export function valueOfMember(run: Run, node: Member, scope: Scope): Term {
   const target = edge?.resolution === "resolved" ? edge.to : undefined;
   const object = evaluate(run, node.object, scope);
   // However a module's member is reached, it is the same symbol.
-  if (target && object.symbol?.index === 0 && !target.parent?.parent) return valueOfSymbol(run, target);
+  const isModule = object.symbol?.index === 0 || object.symbol?.kind === "namespace" || object.closure?.node.kind === "type" && object.closure.node.role === "namespace" || (node.object.kind === "name" && node.object.binding?.imported && object.kind === "external") || node.path;
+  if (target && isModule && (!target.parent?.parent || target.parent.kind === "namespace")) return valueOfSymbol(run, target);
+  const isOwnMethod = target?.kind === "method" && run.around.isSupport(target) && (target.parent!.traits & Trait.Extension || scope.file.rules.overloads);
+  const method = isOwnMethod && !run.instances.has(object.key) ? methodOf(run, target, object) : undefined;
+  if (method) return method;
   return fieldOf(run, object, node.name, edge);
 }
 

@@ -5,6 +5,7 @@ import { isOperation, list, literal, NOTHING, opaque, type Term } from "../terms
 import { settle } from "./closures.ts";
 import { evaluate } from "./expressions.ts";
 import { setField } from "./heap.ts";
+import { match } from "./matching.ts";
 import { fieldOf, valueOfSymbol } from "./names.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
@@ -29,7 +30,7 @@ export function bind(run: Run, target: Node, value: Term, scope: Scope, declares
     case "list":
     case "tuple":
       return target.items.forEach((item, index) => {
-        const rest = item.kind === "operation" && value.kind === "list";
+        const rest = item.kind === "operation" && item.operator === "..." && value.kind === "list";
         bind(run, item, rest ? list(value.parts.slice(index)) : memberOf(value, `${index}`), scope, declares);
       });
     case "object":
@@ -42,7 +43,11 @@ export function bind(run: Run, target: Node, value: Term, scope: Scope, declares
           declares,
         );
       return;
+    case "call":
+    case "map":
+      return void match(run, target, value, scope);
     case "operation":
+      if (target.operator === "@") return void match(run, target, value, scope);
       return target.operands.slice(0, 1).forEach((operand) => bind(run, operand, value, scope, declares));
     case "member":
     case "index":
@@ -64,6 +69,9 @@ function assignField(run: Run, target: Extract<Node, { kind: "member" | "index" 
   const object = evaluate(run, target.object, scope);
   const key = target.kind === "member" ? literal(target.name) : evaluate(run, target.key, scope);
   const field = itemOf(object, key);
+  // Where a field is also a bare name, both spellings are one variable.
+  const holder = target.object.kind === "self" && scope.file.rules.seesMembers ? scope.memberHolder(`${key.value}`) : undefined;
+  if (holder) return run.assign(holder.values, `${key.value}`, value, holder.doubt);
   if (run.instances.has(object.key) || object.name === "self" || object.name === "context")
     return run.assign(run.fields, field.key, value, 0);
   if (object.object) return setField(run, object, key, value);

@@ -88,6 +88,8 @@ export class Findings {
 export interface Frame {
   returned: Term[];
   yielded: Term[];
+  /** What Go's `defer` has put off until the function ends. */
+  deferred?: (() => void)[];
   /** What to read at its `yield`, when it serves as a context manager. */
   continuation?: (value: Term) => void;
 }
@@ -104,6 +106,8 @@ export class Run {
   readonly heap = new Map<object, Term>();
   /** The classes of the test's own objects, by the object's key. */
   readonly instances = new Map<number, Term>();
+  /** The classes and namespaces of test code that have been read. */
+  readonly declared = new Map<Node, Term>();
   /** Matchers that the tests define, by name. */
   readonly matchers = new Map<string, Term>();
   /** The top-level names of each test file read so far. */
@@ -116,6 +120,8 @@ export class Run {
   continuation: Frame["continuation"];
   /** Where the assertion being read is written. */
   site!: Site;
+  /** The scope of the call being read. */
+  caller!: Scope;
   /** The type arguments of the call being read, and its last line. */
   typeArgs: () => Term[] = () => [];
   endLine: () => number = () => 0;

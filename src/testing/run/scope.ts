@@ -27,7 +27,7 @@ export class Scope {
   readonly values = new Map<string, Term>();
   /** Names that a function declares as belonging to an outer scope. */
   outer: Set<string> | undefined = undefined;
-  /** For a class's body: the scope around it, which is the one that its methods see. */
+  /** For a class's body: the scope that its methods see. That is the one around it, unless bare names can be members. */
   visibleToMethods: Scope | undefined = undefined;
 
   constructor(
@@ -39,6 +39,11 @@ export class Scope {
 
   holderOf(name: string): Scope | undefined {
     return this.values.has(name) ? this : this.parent?.holderOf(name);
+  }
+
+  /** The class body around this scope that declares a name. */
+  memberHolder(name: string): Scope | undefined {
+    return this.visibleToMethods && this.values.has(name) ? this : this.parent?.memberHolder(name);
   }
 
   get(name: string): Term | undefined {

@@ -19,7 +19,9 @@ import { FALSE, Has, literal, NOTHING, opaque, type Term, TRUE } from "../terms/
 import { call } from "./calls.ts";
 import { closureOf, settle, typeTerm } from "./closures.ts";
 import { evaluate, when } from "./expressions.ts";
+import { zeroOf } from "./literals.ts";
 import { executeLoop } from "./loops.ts";
+import { armCondition } from "./matching.ts";
 import { bind } from "./patterns.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
@@ -60,7 +62,8 @@ function executeOne(run: Run, node: Node, scope: Scope): Exit {
       return void run.store(scope.values, `export ${node.name}`, evaluate(run, node.value, scope));
     case "variable":
     case "assign": {
-      const value = evaluate(run, node.kind === "assign" ? node : node.value, scope);
+      const isZeroed = node.kind === "variable" && !node.value && scope.file.rules.impliesInterfaces;
+      const value = isZeroed ? zeroOf(node.type) : evaluate(run, node.kind === "assign" ? node : node.value, scope);
       if (node.kind === "variable") bind(run, node.target, value, scope, true);
       for (const framework of run.frameworks) framework.statement?.(run, value, node, scope);
       // A promise that a name holds may be waited for later.
@@ -117,7 +120,8 @@ function executeExpression(run: Run, node: Node, scope: Scope): undefined {
 }
 
 function declare(run: Run, node: Func | TypeDeclaration, scope: Scope): void {
-  if (node.kind === "type" && node.role !== "class") {
+  if (node.traits & Trait.Extension && node.kind === "type") return;
+  if (node.kind === "type" && node.role !== "class" && node.role !== "namespace") {
     if (node.role !== "type_alias") return;
     const type = typeTerm(run, node.bases[0], scope);
     run.store(scope.values, `type ${node.name}`, type);
@@ -185,12 +189,9 @@ function executeSwitch(run: Run, { operands: [subject, ...cases] }: Operation, s
   const from = (index: number, earlier: readonly Term[]): Exit => {
     const item = cases[index] as Branch | undefined;
     if (!item) return undefined;
-    const [pattern] = (item.test as Operation).operands;
-    const tests = [
-      ...earlier,
-      !pattern || pattern.kind === "assign" ? TRUE : operate("==", [value, evaluate(run, pattern, scope)]),
-    ];
-    if (item.whenTrue.kind === "block" && item.whenTrue.body.length === 0 && scope.file.rules.blockScopes)
+    const tests = [...earlier, armCondition(run, item, value, scope)];
+    // An empty arm falls through to the next, except where arms are written with patterns or lists.
+    if (item.whenTrue.kind === "block" && item.whenTrue.body.length === 0 && /\.([cm]?[jt]sx?|java)$/.test(scope.file.path))
       return from(index + 1, tests);
     const arm = (): Exit => {
       const exit = executeOne(run, item.whenTrue, scope);

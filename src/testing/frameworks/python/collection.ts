@@ -14,6 +14,7 @@ import { asWritten, memberOf, not } from "../../terms/operate.ts";
 import { external, fieldIn, list, opaque, pair, positional, record, type Term, textOf } from "../../terms/term.ts";
 import { chainOf, pathOf } from "../chain.ts";
 import type { Framework } from "../framework.ts";
+import { isUncalled, planFunction, tagsOf, uncollected } from "../planning.ts";
 import { applyPatch, isPatch } from "./mocks.ts";
 
 interface Mark {
@@ -48,7 +49,7 @@ function readMarks(marks: readonly Mark[]): Pick<Group, "disabled" | "tags"> {
     else if (name.startsWith("skipUnless")) disableIf(disabled, "skipped", site, condition && not(condition));
     else if (name === "xfail" || name === "expectedFailure") disableIf(disabled, "expected to fail", site, condition);
     else if (name !== "parametrize" && chain.links[0]?.name === "mark")
-      tags.push(name, ...args.flatMap((argument) => (textOf(argument) ? `${name}:${argument.value}` : [])));
+      tags.push(...tagsOf(name, positional(args)));
   }
   return { disabled, tags };
 }
@@ -149,16 +150,9 @@ function addAutomaticFixtures(run: Run, group: Group, values: Iterable<[string, 
 }
 
 function planTest(run: Run, group: Group, name: string, func: Term, marks: readonly Mark[], inClass: boolean): void {
-  const { node, scope } = func.closure!;
   const own = marksOn(func.closure!);
-  const { lines, declarations } = scope.file.source;
-  const [site, symbol] = [
-    scope.siteOf({ start: node.at }),
-    run.around.graph.symbolsIn(scope.file.path)[declarations.findIndex((nodes) => nodes.includes(node))],
-  ];
   const { disabled, tags } = readMarks(own);
-  // A test that lost its prefix is still read, to tell a rename from a deletion.
-  if (!name.startsWith("test")) disabled.push({ how: "not collected", site });
+  if (!name.startsWith("test")) disabled.push(uncollected(func.closure!));
   const read = (): void =>
     void callWithFixtures(
       run,
@@ -166,18 +160,7 @@ function planTest(run: Run, group: Group, name: string, func: Term, marks: reado
       argumentsFrom(run, [...marks, ...own]),
     );
   const dynamic = [...marks, ...own].some(({ term }) => chainOf(term).last.name === "parametrize");
-  run.plans.push({
-    group,
-    title: name,
-    site,
-    endLine: lines.at(node.end - 1),
-    symbol,
-    dynamic,
-    focused: false,
-    disabled,
-    tags,
-    read,
-  });
+  planFunction(run, group, func.closure!, { title: name, dynamic, disabled, tags, read });
 }
 
 function planClass(run: Run, outer: Group, name: string, type: Term, outerMarks: readonly Mark[]): void {
@@ -217,11 +200,9 @@ function planMembers(
   }
 }
 
-/** A function that nothing calls. */
-function couldHaveBeenTest({ around: { graph } }: Run, name: string, { scope, node }: Closure): boolean {
-  if (SETUP.includes(name) || TEARDOWN.includes(name) || /^(__|pytest_)/.test(name) || node.traits & Trait.Getter)
-    return false;
-  return !scope.file.path.endsWith("conftest.py") && !graph.edgesIn(scope.file.path).some((edge) => edge.name === name);
+function couldHaveBeenTest(run: Run, name: string, closure: Closure): boolean {
+  const isHook = SETUP.includes(name) || TEARDOWN.includes(name) || /^(__|pytest_)/.test(name);
+  return !isHook && !(closure.node.traits & Trait.Getter) && !closure.scope.file.path.endsWith("conftest.py") && isUncalled(run, closure);
 }
 
 export const collection: Framework = {
