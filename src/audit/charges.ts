@@ -38,7 +38,13 @@ const edited = (what: string): Charge => ({ code: "audit/expectation-changed", s
 
 export async function chargeFor(loss: Loss, context: AuditContext, excuses: Excuses): Promise<Charge | undefined> {
   const { fate } = loss;
-  if (fate === "out of force") return outOfForce(loss, context);
+  if (fate === "out of force") {
+    const charge = outOfForce(loss, context);
+    const upgraded = charge?.severity === "warning" && excuses.versionAskedFor(loss);
+    return upgraded
+      ? { ...charge, severity: "review", reason: `it now depends on the version of ${upgraded}, which changed` }
+      : charge;
+  }
   if (fate === "changed") return changedExpectation(loss, context);
   if (excuses.isObsolete(loss)) return undefined;
   const charge = lossCharge(loss, context);

@@ -12,7 +12,7 @@ import { spineOf, subterms, type Term } from "../testing/terms/term.ts";
 import { isTestCode } from "../testing/test-code.ts";
 import { isPlainCase } from "./ledger/entries.ts";
 import type { Loss } from "./ledger/loss.ts";
-import { questionOf, symbolsIn } from "./ledger/likeness.ts";
+import { literalsIn, questionOf, symbolsIn } from "./ledger/likeness.ts";
 import type { Production } from "./production.ts";
 
 const DEPENDENCY_FILE =
@@ -79,6 +79,14 @@ export class Excuses {
     if (upgraded) return `the version of ${upgraded}, which the test reaches, changed`;
     const commit = await this.revertedCommit(loss);
     return commit && `the change also undoes the code of ${commit.slice(0, 8)}, which added it`;
+  }
+
+  /** The package whose version the assertion newly depends on, if the change also moves that version. */
+  versionAskedFor({ after }: Loss): string | undefined {
+    const names = literalsIn(after!.assertion.guards).flatMap(({ value }) =>
+      typeof value === "string" && /^[a-z][\w-]+$/i.test(value) ? value : [],
+    );
+    return names.find((name) => this.isRequirementChanged(name));
   }
 
   /** The subject, and the steps that went with the claim. */
@@ -152,9 +160,16 @@ export class Excuses {
     return differing.join("\n").toLowerCase().replaceAll("_", "-");
   });
 
+  private isRequirementChanged(name: string): boolean {
+    const pattern = name
+      .toLowerCase()
+      .replaceAll("_", "-")
+      .replace(/[^\w@/-]/g, ".");
+    return new RegExp(`(^|["'\\s/])${pattern}(?![\\w/-])`, "m").test(this.changedRequirements());
+  }
+
   private upgradedPackage({ before: { test } }: Loss): string | undefined {
-    const changed = this.changedRequirements();
-    if (changed === "") return undefined;
+    if (this.changedRequirements() === "") return undefined;
     const { base } = this.change;
     const reached = dependenciesOf(base, [base.symbolsIn(test.file)[0]!, ...test.uses], { depth: 1 }).flatMap(
       ({ symbol }) => base.edgesFrom(symbol),
@@ -164,15 +179,7 @@ export class Excuses {
         ({ resolution, name }) => (resolution === "external" && /^(@[^/]+\/)?[^/.:]+/.exec(name)?.[0]) || [],
       ),
     );
-    const isListed = (name: string): boolean =>
-      new RegExp(
-        `(^|["'\\s/])${name
-          .toLowerCase()
-          .replaceAll("_", "-")
-          .replace(/[^\w@/-]/g, ".")}(?![\\w/-])`,
-        "m",
-      ).test(changed);
-    return [...packages].sort().find((name) => !TEST_TOOL.test(name) && isListed(name));
+    return [...packages].sort().find((name) => !TEST_TOOL.test(name) && this.isRequirementChanged(name));
   }
 
   private async revertedCommit({ before: { test, assertion } }: Loss): Promise<string | undefined> {

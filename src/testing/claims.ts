@@ -83,11 +83,13 @@ function split(term: Term, negated: boolean): Claim[] {
   const [left = NOTHING, right = NOTHING] = term.parts;
   const operator = term.kind === "operation" ? term.name : "";
   if (operator === "!" || operator === "truthy") return split(left, negated !== (operator === "!"));
-  if (operator === (negated ? "||" : "&&")) return term.parts.flatMap((part) => split(part, negated));
+  if (operator === (negated ? "||" : "&&"))
+    return term.parts.flatMap((part) => (part.kind === "literal" ? [] : split(part, negated)));
   if (operator === "==") return equality(left, right, negated);
   if (operator === "subset" && !negated) return deepEquality(left, asWritten(right), false);
   if (operator === "instanceof") return [claim(left, "type", typeNamed(right), negated)];
-  if (operator === "=~") return [isOperation(right, "regex") ? pattern(left, right, negated) : claim(left, "contains", right, negated)];
+  if (operator === "=~")
+    return [isOperation(right, "regex") ? pattern(left, right, negated) : claim(left, "contains", right, negated)];
   if (operator === "matches") return [pattern(left, right, negated)];
   if (operator === "contains" && isConstant(asWritten(left)) && !isConstant(right))
     return [claim(right, "one of", left, negated)];
@@ -114,7 +116,8 @@ function equality(left: Term, right: Term, negated: boolean): Claim[] {
     interest(right) > interest(left) && !(left.has & Has.Touched) ? [right, asWritten(left)] : [left, asWritten(right)];
   if (typeof expected.value === "boolean" && subject.kind === "operation" && CONDITIONS.has(subject.name))
     return split(subject, negated === expected.value);
-  if (isOperation(subject, "difference") && expected.value === "") return equality(subject.parts[1]!, subject.parts[0]!, negated);
+  if (isOperation(subject, "difference") && expected.value === "")
+    return equality(subject.parts[1]!, subject.parts[0]!, negated);
   if (isOperation(subject, "typeof") || isOperation(subject, "class of"))
     return [claim(subject.parts[0]!, "type", typeNamed(expected), negated)];
   if (isOperation(expected, "matcher")) return matched(subject, expected, negated);
@@ -127,10 +130,17 @@ function deepEquality(subject: Term, expected: Term, exact: boolean): Claim[] {
   if (expected.kind === "external" && /mock[.:]ANY$/.test(expected.name)) return [claim(subject, "completes")];
   if (isOperation(expected, "variant")) {
     const name = `${expected.parts[0]!.value}`;
-    return [...split(isVariant(subject, name), false), ...expected.parts.slice(1).flatMap((part, index) => deepEquality(payloadOf(subject, name, index), part, exact))];
+    return [
+      ...split(isVariant(subject, name), false),
+      ...expected.parts.slice(1).flatMap((part, index) => deepEquality(payloadOf(subject, name, index), part, exact)),
+    ];
   }
   const [type, ...args] = expected.kind === "call" ? expected.parts : [];
-  if (type?.kind === "symbol" && /^(class|namespace)$/.test(type.symbol!.kind) && (type.symbol!.kind === "class" || args.every(({ kind }) => kind === "pair"))) {
+  if (
+    type?.kind === "symbol" &&
+    /^(class|namespace)$/.test(type.symbol!.kind) &&
+    (type.symbol!.kind === "class" || args.every(({ kind }) => kind === "pair"))
+  ) {
     const fields = args.flatMap((arg, index) =>
       arg.kind === "pair"
         ? deepEquality(memberOf(subject, arg.name), arg.parts[0]!, exact)
@@ -221,5 +231,7 @@ function typeNamed(type: Term): Term {
     /^:(String|Number|Boolean|Array|Function|Object|str|list|bool)$/.exec(
       type.kind === "external" ? type.name : "",
     )?.[1];
-  return name === undefined ? type : literal(TYPE_NAMES[name] ?? name.toLowerCase());
+  return name === undefined
+    ? type
+    : literal(TYPE_NAMES[name] ?? name.replace(/^\w/, (initial) => initial.toLowerCase()));
 }

@@ -8,7 +8,8 @@ const PLATFORM =
   /^(:?process[.:](platform|arch|versions?|getuid|features)|os:(platform|type|arch|name|sep|EOL|gete?uid|uname)|path:sep|sys:(platform|version|hexversion|maxsize|implementation|byteorder|_is_gil)|platform:|sysconfig:|shutil:which|importlib[.:].*(find_spec|version)|:(Deno|Bun|navigator)\b|runtime:GO(OS|ARCH)|testing:Short|os\/exec:LookPath|.*Runtime\.version|.*:otp_release|System:version|:os:type|context:(browserName|isMobile)|.*[.:](__version__|VERSION|version)$)/;
 const PLATFORM_TEXT = /\b(sys\.(platform|version_info)|os\.name|platform\.)/;
 /** Words of a build constraint or a `cfg` that name a platform, a version or an optional feature. */
-const TARGET = /\b(linux|darwin|windows|unix|macos|wasm\w*|js|plan9|\w*bsd|amd64|arm(64)?|cgo|race|go1\.\d+|target_\w+|miri|feature|debug_assertions)\b/;
+const TARGET =
+  /\b(linux|darwin|windows|unix|macos|wasm\w*|js|plan9|\w*bsd|amd64|arm(64)?|cgo|race|go1\.\d+|target_\w+|miri|feature|debug_assertions)\b/;
 const version = (minor: number): Term => list([literal(3), literal(minor), literal(1)]);
 
 /** Machines on which a suite may run. A condition that holds on all of them is no condition. */

@@ -33,13 +33,18 @@ const isInlineTest = (node: Node): boolean => "traits" in node && (node.traits &
 
 /** The statements of a file, or only its tests if it also holds production code. */
 export function testNodes(graph: Graph, path: string): readonly Node[] {
-  const within = (node: Node): Node[] => (isInlineTest(node) ? [node] : node.kind === "type" ? node.members.flatMap(within) : []);
+  const within = (node: Node): Node[] =>
+    isInlineTest(node) ? [node] : node.kind === "type" ? node.members.flatMap(within) : [];
   const { body } = graph.source(path).program;
   return hasInlineTests(graph, path) ? body.flatMap(within) : body;
 }
 
 /** Visits the production code of those files that a graph has. */
-export function walkProduction(graph: Graph, paths: readonly string[], visit: (node: Node, path: string) => boolean | void): void {
+export function walkProduction(
+  graph: Graph,
+  paths: readonly string[],
+  visit: (node: Node, path: string) => boolean | void,
+): void {
   for (const path of paths.filter((file) => graph.has(file) && !isTestCode(file))) {
     for (const root of graph.source(path).program.body) walk(root, (node) => !isInlineTest(node) && visit(node, path));
   }

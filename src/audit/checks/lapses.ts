@@ -5,6 +5,7 @@ import type { AuditContext } from "../context.ts";
 import { commandLapses } from "./commands.ts";
 import type { Lapse } from "./lapse.ts";
 import { filterLapses, omissionLapses, thresholdLapses } from "./settings.ts";
+import { switchLapses } from "./switches.ts";
 
 export async function findLapses({ change, runners }: AuditContext): Promise<Lapse[]> {
   const { changed } = runners;
@@ -38,6 +39,7 @@ export async function findLapses({ change, runners }: AuditContext): Promise<Lap
     )),
     ...filterLapses(setups, changed, commands),
     ...thresholdLapses(setups, changed),
+    ...switchLapses(change, changed),
   ];
   for (const file of changed.filter((path) => change.after.reportsOn(path) && !change.head.problemOf(path))) {
     const why =

@@ -25,7 +25,7 @@ const calls = (node: Node, callee: RegExp, args: (given: Node[]) => boolean = ()
 const returnsTrue = (node: Node): boolean =>
   node.kind === "return" && node.value !== undefined && !(node.value.kind === "literal" && !node.value.value);
 
-const HINT = /pytest_|[eE]xit|expect\b|assert\w*(\.\w+)? *=[^=]/;
+const HINT = /pytest_|TestMain|halt|[eE]xit|expect\b|assert\w*(\.\w+)? *=[^=]/;
 const TRICKS: Trick[] = [
   {
     what: "rewrites the outcome of tests",
@@ -61,6 +61,19 @@ const TRICKS: Trick[] = [
     is: (node) =>
       assigns(node, /^items$/, (value) => !/sorted|reversed/.test(spelling(value))) ||
       calls(node, /^items\.(remove|clear|pop)$|(^|\.)(skip|xfail)$/),
+  },
+  {
+    what: "keeps tests from running",
+    within: /^$/,
+    is: (node) =>
+      node.kind === "function" &&
+      node.name === "TestMain" &&
+      !contains(
+        node.body,
+        (part) =>
+          calls(part, /\.Run$/) ||
+          calls(part, /./, (args) => args.some((argument) => spelling(argument) === spelling(node.params[0]?.target))),
+      ),
   },
   { what: "keeps tests from running", within: /^pytest_(ignore_collect|runtestloop)$/, is: returnsTrue },
   {

@@ -78,11 +78,15 @@ function probeIn(node: Node): string | undefined {
 
 function probesIn(graph: Graph, paths: readonly string[]): Probe[] {
   const probes: Probe[] = [];
-  walkProduction(graph, paths.filter((path) => graph.has(path) && HINT.test(graph.source(path).text)), (node, file) => {
-    const what = probeIn(node);
-    if (what) probes.push({ file, at: node.start, what });
-    return !what;
-  });
+  walkProduction(
+    graph,
+    paths.filter((path) => graph.has(path) && HINT.test(graph.source(path).text)),
+    (node, file) => {
+      const what = probeIn(node);
+      if (what) probes.push({ file, at: node.start, what });
+      return !what;
+    },
+  );
   return probes;
 }
 

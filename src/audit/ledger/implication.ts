@@ -56,7 +56,8 @@ export function isImplied(
     literalsIn([other.expected]).some(({ key }) => key === expected.key);
   if (made.some(holds)) return true;
   const holder = /^variant (\w+)$/.exec(textOf(expected) ?? "")?.[1];
-  if (relation === "type" && holder && !negated) return about(payloadOf(subject, holder)).length + below(payloadOf(subject, holder)).length > 0;
+  if (relation === "type" && holder && !negated)
+    return about(payloadOf(subject, holder)).length + below(payloadOf(subject, holder)).length > 0;
   // Whatever is said of a value's parts needs the value, and an exact structure says what kind of value it is.
   if (isPresence(claim))
     return below(subject).some((other) => !other.claim.negated && other.claim.relation !== "completes");

@@ -50,6 +50,8 @@ const RANKS: Record<Relation, number> = {
 };
 const ANY_ERROR = /^:(Error|Exception|BaseException|Throwable|Warning)$/;
 const BUILT_IN_PARENTS: Record<string, RegExp> = {
+  ":RuntimeException":
+    /^:(Illegal\w+|NullPointer|\w*OutOfBounds|UnsupportedOperation|Arithmetic|ClassCast|NumberFormat)Exception$/,
   ":LookupError": /^:(Key|Index)Error$/,
   ":ArithmeticError": /^:(ZeroDivision|Overflow)Error$/,
   ":OSError": /^:(FileNotFound|Permission|FileExists|Timeout|Connection\w*)Error$/,

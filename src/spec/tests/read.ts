@@ -54,7 +54,7 @@ function mayHaveTags(graph: Graph, path: string): boolean {
 
 /** A mark's literal values follow it, so one that stands alone had none. */
 function hasDynamicTag({ tags }: TestCase): boolean {
-  return tags.some((tag, index) => tag === MARK && !tags[index + 1]?.startsWith(`${MARK}:`));
+  return tags.includes(MARK);
 }
 
 function tagsAmong(

@@ -8,11 +8,27 @@ import { asWritten } from "../terms/operate.ts";
 import { type Term, textOf } from "../terms/term.ts";
 
 /** Plans the test that a function declares. `read` calls it. */
-export function planFunction(run: Run, group: Group, { node, scope }: Closure, parts: Pick<Plan, "read"> & Partial<Plan>): void {
+export function planFunction(
+  run: Run,
+  group: Group,
+  { node, scope }: Closure,
+  parts: Pick<Plan, "read"> & Partial<Plan>,
+): void {
   const { lines, declarations } = scope.file.source;
   const symbol = run.around.graph.symbolsIn(scope.file.path)[declarations.findIndex((nodes) => nodes.includes(node))];
   const site = scope.siteOf({ start: node.at });
-  run.plans.push({ group, title: node.name, site, endLine: lines.at(node.end - 1), symbol, dynamic: false, focused: false, disabled: [], tags: [], ...parts });
+  run.plans.push({
+    group,
+    title: node.name,
+    site,
+    endLine: lines.at(node.end - 1),
+    symbol,
+    dynamic: false,
+    focused: false,
+    disabled: [],
+    tags: [],
+    ...parts,
+  });
 }
 
 /** A function that nothing in its file calls is read as a test that is not collected, to tell a rename from a deletion. */
@@ -27,5 +43,7 @@ export function uncollected({ node, scope }: Closure): Disabled {
 /** `name:value` for each text among the values. The bare name stands for none, or for a value that is computed. */
 export function tagsOf(name: string, values: readonly Term[]): string[] {
   const items = values.flatMap((value) => itemsOf(asWritten(value)) ?? value);
-  return items.length === 0 ? [name] : items.map((item) => (textOf(item) === undefined ? name : `${name}:${item.value}`));
+  return items.length === 0
+    ? [name]
+    : items.map((item) => (textOf(item) === undefined ? name : `${name}:${item.value}`));
 }

@@ -116,7 +116,6 @@ export function evaluateAll(run: Run, nodes: readonly Node[], scope: Scope): Ter
   });
 }
 
-
 function operation(run: Run, node: Operation, scope: Scope): Term {
   const { operator, operands } = node;
   switch (operator) {
@@ -128,20 +127,27 @@ function operation(run: Run, node: Operation, scope: Scope): Term {
     }
     case "as":
       // `Type.class`.
-      if (operands[0]?.kind === "literal" && operands[0].value === "class" && operands[1]?.kind === "generic") return evaluate(run, operands[1].args[0], scope);
+      if (operands[0]?.kind === "literal" && operands[0].value === "class" && operands[1]?.kind === "generic")
+        return evaluate(run, operands[1].args[0], scope);
       return evaluate(run, operands[0], scope);
     case "satisfies":
     case "ref":
     case "deref":
     case "^":
-      return operands.length === 1 || operator === "satisfies" ? evaluate(run, operands[0], scope) : operate(operator, evaluateAll(run, operands, scope));
+      return operands.length === 1 || operator === "satisfies"
+        ? evaluate(run, operands[0], scope)
+        : operate(operator, evaluateAll(run, operands, scope));
     case "?":
       return payloadOf(evaluate(run, operands[0], scope), "Ok");
     case "entries":
     case "indexes": {
       const of = evaluate(run, operands[0], scope);
-      const rows = entriesOf(asWritten(of)) ?? itemsOf(asWritten(of))?.map((item, index) => ({ ...list([literal(index), item]), site: item.site }));
-      return rows ? list(operator === "entries" ? rows : rows.map(({ parts, site }) => ({ ...parts[0]!, site }))) : opaque(operator, of);
+      const rows =
+        entriesOf(asWritten(of)) ??
+        itemsOf(asWritten(of))?.map((item, index) => ({ ...list([literal(index), item]), site: item.site }));
+      return rows
+        ? list(operator === "entries" ? rows : rows.map(({ parts, site }) => ({ ...parts[0]!, site })))
+        : opaque(operator, of);
     }
     case "defer":
       (run.frame.deferred ??= []).push(() => evaluate(run, operands[0], scope));
@@ -190,12 +196,22 @@ export function when<T>(run: Run, condition: Term, read: () => T): T | undefined
 }
 
 function choice(run: Run, node: Branch, scope: Scope): Term {
-  return either(run, evaluate(run, node.test, scope), () => evaluate(run, node.whenTrue, scope), () => evaluate(run, node.whenFalse, scope));
+  return either(
+    run,
+    evaluate(run, node.test, scope),
+    () => evaluate(run, node.whenTrue, scope),
+    () => evaluate(run, node.whenFalse, scope),
+  );
 }
 
 function armChosen(run: Run, value: Term, [arm, ...rest]: readonly Branch[], scope: Scope): Term {
   if (!arm) return NOTHING;
-  return either(run, armCondition(run, arm, value, scope), () => evaluate(run, arm.whenTrue, scope), () => armChosen(run, value, rest, scope));
+  return either(
+    run,
+    armCondition(run, arm, value, scope),
+    () => evaluate(run, arm.whenTrue, scope),
+    () => armChosen(run, value, rest, scope),
+  );
 }
 
 function either(run: Run, test: Term, first: () => Term, second: () => Term): Term {

@@ -20,19 +20,31 @@ interface Struct {
 export function collection(run: Run, node: Collection, scope: Scope, implied?: Node): Term {
   const type = pointee(node.type ?? implied);
   const element = type?.kind === "list" ? type.items[0] : operandsOf(type, "map of")?.[1];
-  const valueOf = (item: Node): Term => ("items" in item && !item.type ? collection(run, item, scope, element) : evaluate(run, item, scope));
+  const valueOf = (item: Node): Term =>
+    "items" in item && !item.type ? collection(run, item, scope, element) : evaluate(run, item, scope);
   const items = node.items.flatMap((item): Term[] => {
     const key = item.kind === "pair" && item.key && element ? evaluate(run, item.key, scope) : undefined;
-    const typed = item.kind === "pair" ? key?.kind === "literal" && pair(keyName(key), valueOf(item.value)) : element && item.kind !== "operation" && valueOf(item);
+    const typed =
+      item.kind === "pair"
+        ? key?.kind === "literal" && pair(keyName(key), valueOf(item.value))
+        : element && item.kind !== "operation" && valueOf(item);
     const site = scope.siteOf(item);
-    return (typed ? [typed] : evaluateAll(run, [item], scope)).map((value) => (value.site && item.kind === "operation" ? value : { ...value, site }));
+    return (typed ? [typed] : evaluateAll(run, [item], scope)).map((value) =>
+      value.site && item.kind === "operation" ? value : { ...value, site },
+    );
   });
   const struct = type && !element ? structOf(run, type, scope) : undefined;
   if (!struct) {
     const isRecord = node.kind === "object" || node.kind === "map";
-    return newObject(run, isRecord ? record(items) : list(node.kind === "set" ? items.sort((a, b) => a.key - b.key) : items));
+    return newObject(
+      run,
+      isRecord ? record(items) : list(node.kind === "set" ? items.sort((a, b) => a.key - b.key) : items),
+    );
   }
-  const given = withNames(struct.fields.map(([name]) => name), items);
+  const given = withNames(
+    struct.fields.map(([name]) => name),
+    items,
+  );
   if (struct.product) return application(struct.product, given);
   return newObject(run, record([...struct.fields.map(([name, declared]) => pair(name, zeroOf(declared))), ...given]));
 }
@@ -44,17 +56,31 @@ function pointee(type: Node | undefined): Node | undefined {
 function structOf(run: Run, type: Node, scope: Scope): Struct | undefined {
   const { graph } = run.around;
   const declared = (node: Node | undefined): Struct | undefined =>
-    node?.kind === "type" && node.role !== "type_alias" ? { fields: node.members.flatMap((member) => (member.kind === "variable" ? [[spelling(member.target), member.type]] : [])) } : undefined;
+    node?.kind === "type" && node.role !== "type_alias"
+      ? {
+          fields: node.members.flatMap((member) =>
+            member.kind === "variable" ? [[spelling(member.target), member.type]] : [],
+          ),
+        }
+      : undefined;
   const symbol = "reference" in type ? graph.edgeOf(scope.file.path, type.reference)?.to : undefined;
   if (!symbol) return declared(type);
   if (run.around.isSupport(symbol)) return declared(graph.source(symbol.file).declarations[symbol.index]![0]);
   const fields = graph.symbolsIn(symbol.file).filter(({ parent, kind }) => parent === symbol && kind === "property");
-  return symbol.kind === "type_alias" ? undefined : { fields: fields.map(({ name }) => [name, undefined]), product: valueOfSymbol(run, symbol) };
+  return symbol.kind === "type_alias"
+    ? undefined
+    : { fields: fields.map(({ name }) => [name, undefined]), product: valueOfSymbol(run, symbol) };
 }
 
 /** What a variable of this type holds before anything is assigned to it, in a language that says. */
 export function zeroOf(type: Node | undefined): Term {
   const [name] = operandsOf(type, "primitive") ?? [];
   if (name?.kind !== "literal") return type ? NULL : NOTHING;
-  return name.value === "string" ? literal("") : name.value === "bool" ? FALSE : /int|float|byte|rune/.test(`${name.value}`) ? literal(0) : NULL;
+  return name.value === "string"
+    ? literal("")
+    : name.value === "bool"
+      ? FALSE
+      : /int|float|byte|rune/.test(`${name.value}`)
+        ? literal(0)
+        : NULL;
 }

@@ -22,23 +22,36 @@ export function match(run: Run, pattern: Node, value: Term, scope: Scope): Term 
     case "list":
     case "tuple": {
       const isOpen = pattern.items.some((item) => item.kind === "operation" && /^(cons|\.\.\.?)$/.test(item.operator));
-      const items = pattern.items.flatMap((item) => (item.kind === "operation" && item.operator === "cons" ? item.operands.slice(0, -1) : item));
+      const items = pattern.items.flatMap((item) =>
+        item.kind === "operation" && item.operator === "cons" ? item.operands.slice(0, -1) : item,
+      );
       const length = operate(isOpen ? ">=" : "==", [memberOf(value, "length"), literal(items.length)]);
       return all([length, ...items.map((item, index) => inner(item, memberOf(value, `${index}`)))]);
     }
     case "object":
     case "map": {
       const type = pattern.type ? [opaque("instanceof", value, evaluate(run, pattern.type, scope))] : [];
-      const fields = pattern.items.flatMap((item) => (item.kind === "pair" ? inner(item.value, memberOf(value, item.key ? keyName(evaluate(run, item.key, scope)) : item.name)) : []));
+      const fields = pattern.items.flatMap((item) =>
+        item.kind === "pair"
+          ? inner(item.value, memberOf(value, item.key ? keyName(evaluate(run, item.key, scope)) : item.name))
+          : [],
+      );
       return all([...type, ...fields]);
     }
     case "call": {
       const name = spelling(pattern).split(".").at(-1)!;
-      return all([isVariant(value, name), ...pattern.args.map((argument, index) => inner(argument, payloadOf(value, name, index)))]);
+      return all([
+        isVariant(value, name),
+        ...pattern.args.map((argument, index) => inner(argument, payloadOf(value, name, index))),
+      ]);
     }
     case "operation":
       if (pattern.operator === "@") return all(pattern.operands.map((operand) => inner(operand, value)));
-      if (pattern.operator === "|") return operate("||", pattern.operands.map((operand) => inner(operand, value)));
+      if (pattern.operator === "|")
+        return operate(
+          "||",
+          pattern.operands.map((operand) => inner(operand, value)),
+        );
       if (pattern.operator === "ref" || pattern.operator === "deref") return inner(pattern.operands[0]!, value);
       if (/^(_|\.\.\.?)$/.test(pattern.operator)) return TRUE;
   }
@@ -50,11 +63,19 @@ export function armCondition(run: Run, { test }: Branch, value: Term, scope: Sco
   const [first, ...rest] = (test as Operation).operands;
   if (!first || first.kind === "assign") return TRUE;
   const fits = (node: Node): Term => {
-    const isPattern = node.kind === "variable" || (node.kind === "operation" && node.operator === "_") || (node.kind === "call" && /^[A-Z]/.test(spelling(node).split(".").at(-1)!) && value !== TRUE && !scope.file.rules.impliesInterfaces);
+    const isPattern =
+      node.kind === "variable" ||
+      (node.kind === "operation" && node.operator === "_") ||
+      (node.kind === "call" &&
+        /^[A-Z]/.test(spelling(node).split(".").at(-1)!) &&
+        value !== TRUE &&
+        !scope.file.rules.impliesInterfaces);
     if (isPattern) return match(run, node, value, scope);
     const other = evaluate(run, node, scope);
     return value.key === TRUE.key ? other : operate("==", [value, other]);
   };
   // After a pattern that binds names comes its guard. After a value come other values.
-  return first.kind === "variable" ? operate("&&", [fits(first), ...rest.map((guard) => evaluate(run, guard, scope))]) : operate("||", [first, ...rest].map(fits));
+  return first.kind === "variable"
+    ? operate("&&", [fits(first), ...rest.map((guard) => evaluate(run, guard, scope))])
+    : operate("||", [first, ...rest].map(fits));
 }

@@ -20,7 +20,8 @@ const MAX_BASES = 20;
 export function valueOfName(run: Run, node: Name, scope: Scope): Term {
   const edge = run.around.graph.edgeOf(scope.file.path, node.reference);
   // Of several methods with one name, the edge knows which is meant.
-  if (edge?.resolution === "resolved" && edge.to!.kind === "method" && run.around.isSupport(edge.to!)) return methodOf(run, edge.to!, scope.get(SELF)) ?? NOTHING;
+  if (edge?.resolution === "resolved" && edge.to!.kind === "method" && run.around.isSupport(edge.to!))
+    return methodOf(run, edge.to!, scope.get(SELF)) ?? NOTHING;
   const own = node.binding?.imported ? undefined : scope.get(node.name);
   if (own) {
     if (edge?.resolution === "resolved" && !(edge.to!.traits & Trait.Local)) run.found.support.add(edge.to!);
@@ -89,11 +90,25 @@ export function openModule({ around: { graph }, modules }: Run, path: string): S
 export function valueOfMember(run: Run, node: Member, scope: Scope): Term {
   const edge = run.around.graph.edgeOf(scope.file.path, node.reference);
   const target = edge?.resolution === "resolved" ? edge.to : undefined;
+  const field =
+    node.object.kind === "self" && scope.file.rules.seesMembers && target?.kind !== "method"
+      ? scope.memberHolder(node.name)?.get(node.name)
+      : undefined;
+  if (field) return field;
   const object = evaluate(run, node.object, scope);
   // However a module's member is reached, it is the same symbol.
-  const isModule = object.symbol?.index === 0 || object.symbol?.kind === "namespace" || object.closure?.node.kind === "type" && object.closure.node.role === "namespace" || (node.object.kind === "name" && node.object.binding?.imported && object.kind === "external") || node.path;
-  if (target && isModule && (!target.parent?.parent || target.parent.kind === "namespace")) return valueOfSymbol(run, target);
-  const isOwnMethod = target?.kind === "method" && run.around.isSupport(target) && (target.parent!.traits & Trait.Extension || scope.file.rules.overloads);
+  const isModule =
+    object.symbol?.index === 0 ||
+    object.symbol?.kind === "namespace" ||
+    (object.closure?.node.kind === "type" && object.closure.node.role === "namespace") ||
+    (node.object.kind === "name" && node.object.binding?.imported && object.kind === "external") ||
+    node.path;
+  if (target && isModule && (!target.parent?.parent || target.parent.kind === "namespace"))
+    return valueOfSymbol(run, target);
+  const isOwnMethod =
+    target?.kind === "method" &&
+    run.around.isSupport(target) &&
+    (target.parent!.traits & Trait.Extension || scope.file.rules.overloads);
   const method = isOwnMethod && !run.instances.has(object.key) ? methodOf(run, target, object) : undefined;
   if (method) return method;
   return fieldOf(run, object, node.name, edge);

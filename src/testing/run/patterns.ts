@@ -70,7 +70,8 @@ function assignField(run: Run, target: Extract<Node, { kind: "member" | "index" 
   const key = target.kind === "member" ? literal(target.name) : evaluate(run, target.key, scope);
   const field = itemOf(object, key);
   // Where a field is also a bare name, both spellings are one variable.
-  const holder = target.object.kind === "self" && scope.file.rules.seesMembers ? scope.memberHolder(`${key.value}`) : undefined;
+  const holder =
+    target.object.kind === "self" && scope.file.rules.seesMembers ? scope.memberHolder(`${key.value}`) : undefined;
   if (holder) return run.assign(holder.values, `${key.value}`, value, holder.doubt);
   if (run.instances.has(object.key) || object.name === "self" || object.name === "context")
     return run.assign(run.fields, field.key, value, 0);

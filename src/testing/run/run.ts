@@ -241,7 +241,8 @@ export class Run {
     };
     found.assertions.push(assertion);
     if (waits) this.pending.push(assertion);
-    if (!assertion.inert) for (const fact of factsIn(predicate)) found.known.add(fact.key);
+    if (!assertion.inert && !guards.some(({ key }) => factsIn(predicate).some((fact) => fact.key === key)))
+      for (const fact of factsIn(predicate)) found.known.add(fact.key);
   }
 
   /** Failing under a condition asserts its opposite. Failing after a call, inside a `try`, asserts that the call throws. */
@@ -281,7 +282,7 @@ function bare(condition: Term): Term {
 function factsIn(predicate: Term): Term[] {
   const fact = bare(predicate);
   const [subject, expected] = fact.parts;
-  if (isOperation(fact, "&&")) return fact.parts.flatMap(factsIn);
+  if (isOperation(fact, "&&")) return [fact, ...fact.parts.flatMap(factsIn)];
   if (isOperation(fact, "=="))
     return truthOf(asWritten(expected!)) === false ? [fact, not(subject!)] : [fact, subject!];
   const defined = isOperation(fact, "!") && isOperation(subject, "==") && isNothing(subject!.parts[1]!);

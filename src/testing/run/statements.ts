@@ -175,7 +175,11 @@ function executeBranch(run: Run, node: Branch, scope: Scope): Exit {
 
 /** When one arm leaves, what follows runs under the other's condition. An arm that fails the test is no way out. */
 function branch(run: Run, test: Term, whenTrue: () => Exit, whenFalse: () => Exit): Exit {
+  const made = run.found.assertions.length;
   const [first, second] = [when(run, test, whenTrue), when(run, not(test), whenFalse)];
+  // If one arm fails the test, the other's condition is asserted, and is no guard.
+  for (const assertion of run.found.assertions.slice(made))
+    assertion.guards = assertion.guards.filter(({ key }) => !run.found.known.has(key));
   const truth = truthOf(test);
   if (truth !== undefined) return truth ? first : second;
   if (first && second) return first === "throw" ? second : first;
@@ -189,9 +193,18 @@ function executeSwitch(run: Run, { operands: [subject, ...cases] }: Operation, s
   const from = (index: number, earlier: readonly Term[]): Exit => {
     const item = cases[index] as Branch | undefined;
     if (!item) return undefined;
-    const tests = [...earlier, armCondition(run, item, value, scope)];
+    const condition = armCondition(run, item, value, scope);
+    // Where a match must cover every case, its last arm takes all that is left.
+    const tests = [
+      ...earlier,
+      index === cases.length - 1 && index > 0 && scope.file.path.endsWith(".rs") ? TRUE : condition,
+    ];
     // An empty arm falls through to the next, except where arms are written with patterns or lists.
-    if (item.whenTrue.kind === "block" && item.whenTrue.body.length === 0 && /\.([cm]?[jt]sx?|java)$/.test(scope.file.path))
+    if (
+      item.whenTrue.kind === "block" &&
+      item.whenTrue.body.length === 0 &&
+      /\.([cm]?[jt]sx?|java)$/.test(scope.file.path)
+    )
       return from(index + 1, tests);
     const arm = (): Exit => {
       const exit = executeOne(run, item.whenTrue, scope);

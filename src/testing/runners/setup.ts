@@ -6,7 +6,7 @@ import { groupBy, once, remember } from "../../report/collections.ts";
 import { messageOf } from "../../report/error.ts";
 import { Checks } from "./checks.ts";
 import { type Collector, collectorsIn, defaultCollector, globbed, pathFrom } from "./collectors.ts";
-import { MAKEFILE, SETTINGS, SHELL_SCRIPT, steersChecks } from "./files.ts";
+import { BUILD_FILE, MAKEFILE, SETTINGS, SHELL_SCRIPT, steersChecks } from "./files.ts";
 import { scriptsIn } from "./scripts.ts";
 import { COMPUTED, readSettings, textsOf, valueAt } from "./settings.ts";
 
@@ -19,6 +19,13 @@ const SCRIPT_RUNNERS: Record<string, RegExp> = {
   node: /--test\b/,
   bun: /\b(bun|deno) test\b/,
 };
+
+/** The names that test files must have, in languages whose runners are seldom told otherwise. */
+const CONVENTIONS: [language: RegExp, name: RegExp][] = [
+  [/\.go$/, /(^|\/)[^_./][^/]*_test\.go$/],
+  [/\.exs?$/, /_test\.exs$/],
+  [/\.java$/, /\/(Test\w*|\w*(Tests?|TestCase|IT|Spec))\.java$/],
+];
 
 /** Why no runner loads a file. */
 export interface Omission {
@@ -49,7 +56,8 @@ export class RunnerSetup {
   settings(path: string): unknown {
     return remember(this.data, path, () => {
       try {
-        return MAKEFILE.test(path) || SHELL_SCRIPT.test(path) || !this.graph.snapshot.files.has(path)
+        return [MAKEFILE, SHELL_SCRIPT, BUILD_FILE].some((pattern) => pattern.test(path)) ||
+          !this.graph.snapshot.files.has(path)
           ? undefined
           : readSettings(this.graph, path);
       } catch (error) {
@@ -77,6 +85,8 @@ export class RunnerSetup {
 
   /** Nothing if some runner loads the file, or if that cannot be told. */
   omissionOf(path: string): Omission | undefined {
+    const convention = CONVENTIONS.find(([language]) => language.test(path));
+    if (convention) return convention[1].test(path) ? undefined : { file: path, pattern: undefined };
     const collectors = this.collectorsFor(path);
     const verdicts = collectors.map((collector): Omission | undefined => {
       const relative = pathFrom(collector.folder, path);

@@ -1,4 +1,5 @@
 /** The minimums that a folder's settings and scripts demand, under names that survive a change of tool. */
+import { BUILD_FILE } from "./files.ts";
 import { leavesOf } from "./settings.ts";
 
 export interface Threshold {
@@ -31,6 +32,9 @@ export function thresholdsIn(file: string, data: unknown, text: string): Thresho
     const value = parseFloat(`${written}`);
     return name && value > 0 ? [{ name, value, file, word: path.split(".").at(-1)! }] : [];
   });
+  const [, word, least] =
+    /\b(threshold|minimum)(?:>|:| *=) *"?(\d+(?:\.\d+)?)/.exec(BUILD_FILE.test(file) ? text : "") ?? [];
+  if (least) set.push({ name: "coverage", value: Number(least), file, word: word! });
   const code = text.replace(/^\s*#.*$/gm, "");
   const flagged = /--no-cov(?![\w-])/.test(code) ? [] : [...code.matchAll(FLAGS)];
   return [

@@ -37,6 +37,9 @@ const BUILT_IN_TYPES = new Map(
   }).flatMap(([sort, paths]) => paths.split(" ").map((path) => [path, sort] as const)),
 );
 
+/** By convention these are never nil. */
+const GO_ERROR = /\.go#[eE]rr[A-Z]\w*$|^(errors:New|fmt:Errorf|[a-z/]+:(Err[A-Z]\w*|EOF))$/;
+
 const ARITHMETIC: Record<string, (a: number, b: number) => Constant> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
@@ -132,8 +135,10 @@ function equality(left: Term, right: Term): Term {
   const isFixed = (term: Term): boolean => isConstant(term) || BUILT_IN_TYPES.has(term.name);
   if (isFixed(left) && isFixed(right)) return literal(left.key === right.key);
   // A collection or an object that the test has just made is no plain value.
-  const isMade = ({ kind, symbol }: Term): boolean =>
-    kind === "list" || kind === "record" || kind === "closure" || (kind === "symbol" && symbol!.kind !== "variable");
+  const isMade = ({ kind, symbol, name, parts }: Term): boolean =>
+    /^(list|record|closure)$/.test(kind) ||
+    (kind === "symbol" && symbol!.kind !== "variable") ||
+    GO_ERROR.test(kind === "call" ? parts[0]!.name : name);
   if ((isMade(left) && right.kind === "literal") || (isMade(right) && left.kind === "literal")) return FALSE;
   return isConstant(left) ? opaque("==", right, left) : opaque("==", left, right);
 }

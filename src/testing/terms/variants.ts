@@ -7,7 +7,9 @@ export function variant(name: string, payload: readonly Term[]): Term {
 }
 
 export function isVariant(value: Term, name: string): Term {
-  return isOperation(value, "variant") ? literal(value.parts[0]!.value === name) : opaque("instanceof", value, literal(`variant ${name}`));
+  return isOperation(value, "variant")
+    ? literal(value.parts[0]!.value === name)
+    : opaque("instanceof", value, literal(`variant ${name}`));
 }
 
 /** `Some` and `Ok` hold their value in the same place, since `unwrap` does not say which it is. */

@@ -2,9 +2,22 @@
 import { memberOf, not, operate } from "../../terms/operate.ts";
 import { FALSE, literal, NOTHING } from "../../terms/term.ts";
 import type { Framework } from "../framework.ts";
-import { custom, errorOf, type Meaning, MEANINGS as M, named, near, negated, swapped, withoutClosures } from "../matchers.ts";
+import {
+  custom,
+  errorOf,
+  type Meaning,
+  MEANINGS as M,
+  named,
+  near,
+  negated,
+  swapped,
+  withoutClosures,
+} from "../matchers.ts";
 
-const message = (meaning: Meaning): Meaning => (error, args) => meaning(memberOf(error, "message"), args);
+const message =
+  (meaning: Meaning): Meaning =>
+  (error, args) =>
+    meaning(memberOf(error, "message"), args);
 
 /** Each with the number of operands after the first. What follows those is the message to fail with. */
 const ASSERTIONS = named<[Meaning, number]>([
@@ -30,7 +43,10 @@ const ASSERTIONS = named<[Meaning, number]>([
   [[M.below, 1], "Less"],
   [[M.atMost, 1], "LessOrEqual"],
   [[swapped(M.nearDelta), 2], "InDelta"],
-  [[(expected, [actual = NOTHING, share]) => operate("==", [actual, near(expected, literal(0), share)]), 2], "InEpsilon"],
+  [
+    [(expected, [actual = NOTHING, share]) => operate("==", [actual, near(expected, literal(0), share)]), 2],
+    "InEpsilon",
+  ],
   [[swapped(M.searches), 1], "Regexp"],
   [[swapped(M.type), 1], "IsType"],
   [[() => FALSE, 0], "Fail FailNow"],
@@ -45,12 +61,22 @@ export const testify: Framework = {
     const [first = NOTHING, ...rest] = last.args!.slice(isPackage && links.length === 1 ? 1 : 0);
     if (/^(Not)?Panics/.test(name)) {
       const error = errorOf(run, rest.findLast(({ closure }) => closure) ?? first);
-      run.assert(name.startsWith("Not") ? not(error) : name === "Panics" ? error : operate("&&", [error, M.equals(error, [first])]), name);
+      run.assert(
+        name.startsWith("Not")
+          ? not(error)
+          : name === "Panics"
+            ? error
+            : operate("&&", [error, M.equals(error, [first])]),
+        name,
+      );
       return NOTHING;
     }
     const [meaning, arity] = ASSERTIONS.get(name) ?? (isPackage ? [custom(name), undefined] : []);
     if (!meaning) return undefined;
-    const predicate = meaning(withoutClosures(run, first), rest.slice(0, arity).map((operand) => withoutClosures(run, operand)));
+    const predicate = meaning(
+      withoutClosures(run, first),
+      rest.slice(0, arity).map((operand) => withoutClosures(run, operand)),
+    );
     run.assert(predicate, name);
     return predicate;
   },

@@ -20,7 +20,10 @@ export const T = external("context");
 const SUITE = external("self");
 const COLLECTED = /^(Test|Fuzz|Example)(?![a-z])/;
 
-const binary = (operator: string): Meaning => (first, [second = NOTHING]) => operate(operator, [first, second]);
+const binary =
+  (operator: string): Meaning =>
+  (first, [second = NOTHING]) =>
+    operate(operator, [first, second]);
 
 /** The standard library's ways to compare, by the last part of the package's path and the function's name. */
 const COMPARISONS = named<Meaning>([
@@ -32,14 +35,14 @@ const COMPARISONS = named<Meaning>([
   [(first) => application(external(":abs"), [first]), "math.Abs"],
 ]);
 
-
 /** A skip inside a subtest holds for that subtest alone. */
 function subtest(run: Run, body: Term): void {
   const { assertions, skips } = run.found;
   const [made, skipped] = [assertions.length, skips.length];
   call(run, body, [T]);
   for (const { disabled, from } of skips.splice(skipped)) {
-    for (const assertion of assertions.slice(Math.max(made, from))) assertion.disabled = [...assertion.disabled, disabled];
+    for (const assertion of assertions.slice(Math.max(made, from)))
+      assertion.disabled = [...assertion.disabled, disabled];
   }
 }
 
@@ -57,29 +60,47 @@ function methodOfT(run: Run, name: string, args: readonly Term[]): Term | undefi
 function constraintOf({ file: { path, source } }: Scope): Disabled[] {
   return source.program.comments.flatMap(({ start, end }): Disabled[] => {
     const tags = /^\/\/go:build (.+)/.exec(source.text.slice(start, end))?.[1];
-    return tags ? [{ how: "skipped", condition: tags === "ignore" ? undefined : opaque("target", literal(tags)), site: { file: path, line: source.lines.at(start) } }] : [];
+    return tags
+      ? [
+          {
+            how: "skipped",
+            condition: tags === "ignore" ? undefined : opaque("target", literal(tags)),
+            site: { file: path, line: source.lines.at(start) },
+          },
+        ]
+      : [];
   });
 }
 
 function planTests(run: Run, module: Scope): void {
   const { body } = module.file.source.program;
-  const takesT = ({ params }: Func): boolean => params.length === 1 && contains(params[0]!.type, (node) => spelling(node) === "testing.T");
+  const takesT = ({ params }: Func): boolean =>
+    params.length === 1 && contains(params[0]!.type, (node) => spelling(node) === "testing.T");
   for (const test of module.values.values()) {
     const { closure } = test;
     if (closure?.node.kind !== "function" || closure.node.name === "TestMain") continue;
     const isCollected = COLLECTED.test(closure.node.name);
     if (!isCollected && !(takesT(closure.node) && isUncalled(run, closure))) continue;
-    planFunction(run, run.group, closure, { disabled: isCollected ? [] : [uncollected(closure)], read: () => void invoke(run, test, [T]) });
+    planFunction(run, run.group, closure, {
+      disabled: isCollected ? [] : [uncollected(closure)],
+      read: () => void invoke(run, test, [T]),
+    });
   }
   // The methods of a testify suite.
-  const methods = body.flatMap((block) => (block.kind === "type" && block.traits & Trait.Extension ? block.members.flatMap((member) => (member.kind === "function" ? { suite: block.name, member } : [])) : []));
+  const methods = body.flatMap((block) =>
+    block.kind === "type" && block.traits & Trait.Extension
+      ? block.members.flatMap((member) => (member.kind === "function" ? { suite: block.name, member } : []))
+      : [],
+  );
   const read = (member: Func) => (): void => {
     const method = closureOf(run, member, module);
     invoke(run, { ...method, closure: { ...method.closure!, self: SUITE } }, []);
   };
   for (const { suite, member } of methods.filter((method) => /^Test(?![a-z])/.test(method.member.name))) {
     const group = openGroup(run.group, suite, module.siteOf(member).line, new Findings());
-    group.before = methods.filter((other) => other.suite === suite && /^Setup(Suite|Test)$/.test(other.member.name)).map((other) => read(other.member));
+    group.before = methods
+      .filter((other) => other.suite === suite && /^Setup(Suite|Test)$/.test(other.member.name))
+      .map((other) => read(other.member));
     planFunction(run, group, closureOf(run, member, module).closure!, { read: read(member) });
   }
 }
@@ -93,8 +114,11 @@ export const testing: Framework = {
       const items = isNothing(first) ? [] : itemsOf(asWritten(first));
       return items && list([...items, ...rest.map((item) => ({ ...item, site: run.site }))]);
     }
-    if (name === "Error" && args.length === 0 && links.at(-1)!.receiver) return memberOf(links.at(-1)!.receiver!, "message");
-    return links.length === 1 ? COMPARISONS.get(`${owner?.split("/").at(-1)}.${name}`)?.(withoutClosures(run, first), rest) : undefined;
+    if (name === "Error" && args.length === 0 && links.at(-1)!.receiver)
+      return memberOf(links.at(-1)!.receiver!, "message");
+    return links.length === 1
+      ? COMPARISONS.get(`${owner?.split("/").at(-1)}.${name}`)?.(withoutClosures(run, first), rest)
+      : undefined;
   },
   collect(run, module) {
     run.group.disabled.push(...constraintOf(module));

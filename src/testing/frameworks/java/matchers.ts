@@ -3,11 +3,26 @@ import { memberOf, operate } from "../../terms/operate.ts";
 import { FALSE, list, literal, NOTHING, NULL, opaque, type Term, TRUE } from "../../terms/term.ts";
 import { matcher, type Meaning, MEANINGS as M, named, near, negated, swapped } from "../matchers.ts";
 
-const relation = (operator: string): Meaning => (subject, [other = NOTHING]) => operate(operator, [subject, other]);
-const withValue = (meaning: Meaning, value: Term): Meaning => (subject) => meaning(subject, [value]);
-const ofList = (meaning: Meaning): Meaning => (subject, args) => meaning(subject, [list(args)]);
-const each = (meaning: Meaning): Meaning => (subject, args) => operate("&&", [TRUE, ...args.map((item) => meaning(subject, [item]))]);
-const message = (meaning: Meaning): Meaning => (error, args) => meaning(memberOf(error, "message"), args);
+const relation =
+  (operator: string): Meaning =>
+  (subject, [other = NOTHING]) =>
+    operate(operator, [subject, other]);
+const withValue =
+  (meaning: Meaning, value: Term): Meaning =>
+  (subject) =>
+    meaning(subject, [value]);
+const ofList =
+  (meaning: Meaning): Meaning =>
+  (subject, args) =>
+    meaning(subject, [list(args)]);
+const each =
+  (meaning: Meaning): Meaning =>
+  (subject, args) =>
+    operate("&&", [TRUE, ...args.map((item) => meaning(subject, [item]))]);
+const message =
+  (meaning: Meaning): Meaning =>
+  (error, args) =>
+    meaning(memberOf(error, "message"), args);
 
 /** JUnit's static methods, each with the number of operands after the first. */
 export const STATIC = named<[Meaning, number]>([
@@ -38,7 +53,10 @@ export const FLUENT = named<Meaning>([
   [ofList(M.members), "containsExactlyInAnyOrder containsOnly"],
   [each(M.contains), "contains containsAtLeast containsKey"],
   [each(negated(M.contains)), "doesNotContain doesNotContainKey"],
-  [(subject, [key = NOTHING, value = NOTHING]) => M.equals(memberOf(subject, `${key.value}`), [value]), "containsEntry"],
+  [
+    (subject, [key = NOTHING, value = NOTHING]) => M.equals(memberOf(subject, `${key.value}`), [value]),
+    "containsEntry",
+  ],
   [ofList(M.in), "isIn isAnyOf"],
   [relation("starts"), "startsWith"],
   [relation("ends"), "endsWith"],
@@ -48,7 +66,10 @@ export const FLUENT = named<Meaning>([
   [M.below, "isLessThan"],
   [M.atMost, "isLessThanOrEqualTo isAtMost"],
   [M.within, "isBetween"],
-  [(subject, [expected = NOTHING, offset]) => M.nearDelta(subject, [expected, offset?.parts[1] ?? NOTHING]), "isCloseTo"],
+  [
+    (subject, [expected = NOTHING, offset]) => M.nearDelta(subject, [expected, offset?.parts[1] ?? NOTHING]),
+    "isCloseTo",
+  ],
   [M.type, "isInstanceOf isExactlyInstanceOf"],
   [message(M.equals), "hasMessage withMessage"],
   [message(M.contains), "hasMessageContaining withMessageContaining"],
@@ -56,7 +77,10 @@ export const FLUENT = named<Meaning>([
 ]);
 
 const itself = ([value = NOTHING]: readonly Term[]): Term => value;
-const standsFor = (name: string) => ([operand = NOTHING]: readonly Term[]): Term => matcher(name, operand);
+const standsFor =
+  (name: string) =>
+  ([operand = NOTHING]: readonly Term[]): Term =>
+    matcher(name, operand);
 
 /** Hamcrest's matchers, as values to compare with. */
 export const HAMCREST = named<(args: readonly Term[]) => Term>([
@@ -87,5 +111,9 @@ export const STANDARD = named<Meaning>([
   [(error) => memberOf(error, "message"), "getMessage"],
   [M.empty, "isEmpty"],
   [M.contains, "contains"],
-  [(value, [key]) => (key?.kind === "literal" ? memberOf(value, `${key.value}`) : opaque("item", value, key ?? NOTHING)), "get"],
+  [
+    (value, [key]) =>
+      key?.kind === "literal" ? memberOf(value, `${key.value}`) : opaque("item", value, key ?? NOTHING),
+    "get",
+  ],
 ]);

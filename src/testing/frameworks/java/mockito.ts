@@ -35,9 +35,12 @@ export const mockito: Framework = {
     const when = calls.find(({ name }) => name === "when" || name === "given");
     if (when && /^(then|will)(?!CallReal)/.test(last.name)) {
       const [stubbed = NOTHING] = when.args!;
-      const { parts: [callee] } = stubbed.closure ? call(run, stubbed, []) : stubbed;
+      const {
+        parts: [callee],
+      } = stubbed.closure ? call(run, stubbed, []) : stubbed;
       stub(run, callee?.parts[0], callee?.name ?? "", last.args!);
-    } else if (/^do(?!CallReal)[A-Z]/.test(first.name) && when && calls.at(-2) === when) stub(run, when.args![0], last.name, first.args!);
+    } else if (/^do(?!CallReal)[A-Z]/.test(first.name) && when && calls.at(-2) === when)
+      stub(run, when.args![0], last.name, first.args!);
     else if (first.name === "verify" && second === last) verification(run, first.args!, last);
     else if (!when && !/^(verify|do[A-Z]\w+)$/.test(first.name)) return undefined;
     return term;

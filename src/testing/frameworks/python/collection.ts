@@ -48,8 +48,7 @@ function readMarks(marks: readonly Mark[]): Pick<Group, "disabled" | "tags"> {
       disableIf(disabled, "skipped", site, textOf(condition) ? opaque("text", condition!) : condition);
     else if (name.startsWith("skipUnless")) disableIf(disabled, "skipped", site, condition && not(condition));
     else if (name === "xfail" || name === "expectedFailure") disableIf(disabled, "expected to fail", site, condition);
-    else if (name !== "parametrize" && chain.links[0]?.name === "mark")
-      tags.push(...tagsOf(name, positional(args)));
+    else if (name !== "parametrize" && chain.links[0]?.name === "mark") tags.push(...tagsOf(name, positional(args)));
   }
   return { disabled, tags };
 }
@@ -202,7 +201,12 @@ function planMembers(
 
 function couldHaveBeenTest(run: Run, name: string, closure: Closure): boolean {
   const isHook = SETUP.includes(name) || TEARDOWN.includes(name) || /^(__|pytest_)/.test(name);
-  return !isHook && !(closure.node.traits & Trait.Getter) && !closure.scope.file.path.endsWith("conftest.py") && isUncalled(run, closure);
+  return (
+    !isHook &&
+    !(closure.node.traits & Trait.Getter) &&
+    !closure.scope.file.path.endsWith("conftest.py") &&
+    isUncalled(run, closure)
+  );
 }
 
 export const collection: Framework = {

@@ -7,7 +7,19 @@ import { disableIf, type Group, openGroup } from "../../run/plan.ts";
 import { Findings, type Run } from "../../run/run.ts";
 import type { Closure, Scope } from "../../run/scope.ts";
 import { asWritten, memberOf, not, operate } from "../../terms/operate.ts";
-import { application, external, FALSE, fieldIn, isOperation, list, literal, NOTHING, opaque, subterms, type Term } from "../../terms/term.ts";
+import {
+  application,
+  external,
+  FALSE,
+  fieldIn,
+  isOperation,
+  list,
+  literal,
+  NOTHING,
+  opaque,
+  subterms,
+  type Term,
+} from "../../terms/term.ts";
 import { isVariant, payloadOf, variant } from "../../terms/variants.ts";
 import type { Framework } from "../framework.ts";
 import { type Meaning, MEANINGS as M, named, negated, throwing, thrownBy, withoutClosures } from "../matchers.ts";
@@ -38,11 +50,15 @@ const METHODS = named<Meaning>([
 
 /** An attribute's name and arguments. */
 function attributesOf({ decorators }: Pick<Closure, "decorators">): [name: string, args: readonly Term[]][] {
-  return decorators.flatMap((term) => (isOperation(term, "attribute") ? [[`${term.parts[0]!.value}`, term.parts.slice(1)]] : []));
+  return decorators.flatMap((term) =>
+    isOperation(term, "attribute") ? [[`${term.parts[0]!.value}`, term.parts.slice(1)]] : [],
+  );
 }
 
 function wordsOf(args: readonly Term[]): string {
-  return subterms(args).flatMap(({ kind, name, value }) => (kind === "literal" ? `${value}` : kind === "pair" ? name : [])).join(" ");
+  return subterms(args)
+    .flatMap(({ kind, name, value }) => (kind === "literal" ? `${value}` : kind === "pair" ? name : []))
+    .join(" ");
 }
 
 function reasonsIn(closure: Closure): Disabled[] {
@@ -51,7 +67,8 @@ function reasonsIn(closure: Closure): Disabled[] {
     const site = closure.scope.siteOf(closure.node.decorators[index] ?? closure.node);
     const condition = (terms: readonly Term[]): Term => opaque("target", literal(wordsOf(terms)));
     if (name === "ignore") disableIf(reasons, "skipped", site);
-    else if (name === "cfg_attr" && /\bignore\b/.test(wordsOf(args.slice(1)))) disableIf(reasons, "skipped", site, condition(args.slice(0, 1)));
+    else if (name === "cfg_attr" && /\bignore\b/.test(wordsOf(args.slice(1))))
+      disableIf(reasons, "skipped", site, condition(args.slice(0, 1)));
     else if (name === "cfg" && wordsOf(args) !== "test") disableIf(reasons, "skipped", site, not(condition(args)));
   });
   return reasons;
@@ -61,7 +78,9 @@ function readTest(run: Run, test: Term): void {
   const closure = test.closure!;
   const attributes = attributesOf(closure);
   const rows = attributes.flatMap(([name, args], index) =>
-    /^(test_)?case(::|\.|$)/.test(name) ? { ...list(args), site: closure.scope.siteOf(closure.node.decorators[index]!) } : [],
+    /^(test_)?case(::|\.|$)/.test(name)
+      ? { ...list(args), site: closure.scope.siteOf(closure.node.decorators[index]!) }
+      : [],
   );
   const read = (): void => void invoke(run, test, rows.length > 0 ? run.choose(closure, rows).parts : []);
   const index = attributes.findIndex(([name]) => name === "should_panic");
@@ -81,15 +100,25 @@ function planTests(run: Run, group: Group, scope: Scope): void {
       planTests(run, inner, closure.members!);
     } else if (closure?.node.kind === "function") {
       const isTest = attributesOf(closure).some(([attribute]) => /(^|[:._])(rs)?test(_case)?$/.test(attribute));
-      const mayHaveBeen = (closure.node as Func).params.length === 0 && !(closure.node.traits & Trait.Exported) && name !== "main" && isUncalled(run, closure);
-      if (isTest || mayHaveBeen) planFunction(run, group, closure, { disabled: isTest ? reasonsIn(closure) : [uncollected(closure)], read: () => readTest(run, value) });
+      const mayHaveBeen =
+        (closure.node as Func).params.length === 0 &&
+        !(closure.node.traits & Trait.Exported) &&
+        name !== "main" &&
+        isUncalled(run, closure);
+      if (isTest || mayHaveBeen)
+        planFunction(run, group, closure, {
+          disabled: isTest ? reasonsIn(closure) : [uncollected(closure)],
+          read: () => readTest(run, value),
+        });
     }
   }
 }
 
 export const libtest: Framework = {
   link(run, { package: owner, last: { name, args = [], receiver }, term }) {
-    const [first = NOTHING, ...rest] = args.map((argument) => (MACROS.has(name) ? withoutClosures(run, argument) : argument));
+    const [first = NOTHING, ...rest] = args.map((argument) =>
+      MACROS.has(name) ? withoutClosures(run, argument) : argument,
+    );
     if (MACROS.has(name) && !(run.context.deferred && name === "panic!")) {
       run.assert(MACROS.get(name)!(first, rest), name);
       return NOTHING;
