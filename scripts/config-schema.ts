@@ -2,10 +2,11 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { SETTINGS } from "../src/config/settings.ts";
 import { POLICY_TABLES } from "../src/gate/policy/policy.ts";
+import { QualityTable, TestTable } from "../src/harness/settings.ts";
 import { KIND_NAMES, schemaOf } from "../src/rules/definition.ts";
 
-const open = (description: string): v.GenericSchema =>
-  v.optional(v.pipe(v.looseObject({}), v.description(description)));
+const described = (schema: v.GenericSchema, description: string): v.GenericSchema =>
+  v.optional(v.pipe(schema, v.description(description)));
 
 /** The JSON Schema of `holdfast.toml`. What only code can check, such as a glob's syntax, is left out. */
 export function configSchema(): object {
@@ -13,8 +14,8 @@ export function configSchema(): object {
     ...SETTINGS,
     ...POLICY_TABLES,
     rule: v.optional(v.pipe(v.array(v.union(KIND_NAMES.map(schemaOf))), v.description("Architecture rules."))),
-    quality: open("The thresholds of the quality gate."),
-    test: open("How tests are run."),
+    quality: described(QualityTable, "The thresholds of the quality gate."),
+    test: described(TestTable, "How tests are run."),
   });
   return toJsonSchema(v.pipe(config, v.title("holdfast.toml")), { typeMode: "input", ignoreActions: ["check"] });
 }

@@ -34,7 +34,7 @@ export async function git(cwd: string, args: readonly string[], input?: string):
   return stdout;
 }
 
-export function gitSync(cwd: string, args: readonly string[], input?: string): Buffer {
+export function gitSync(cwd: string, args: readonly string[], input?: string | Buffer): Buffer {
   const result = spawnSync("git", [...SAFE_OPTIONS, ...args], { ...spawnOptions(cwd), input });
   if (result.status !== 0) throw gitFailure(result.error?.message ?? result.stderr.toString());
   return result.stdout;

@@ -1,6 +1,7 @@
 /** The `holdfast.toml` that `init` writes. It sets nothing but the rules that it converts, so it starts green. */
 import { join } from "node:path";
 import type { Revision } from "../../graph/workspace.ts";
+import { ANANKE_FILE, convertQuality } from "./ananke.ts";
 import { type Layering, layeringOf } from "./layers.ts";
 import { commentedOut, convert, OPENINVAR_FILES } from "./openinvar.ts";
 import { readText } from "./plan.ts";
@@ -29,7 +30,10 @@ export function starterConfig(revision: Revision, notes: string[]): string {
   const layering = /^kind\s*=\s*["']layers/m.test(converted ?? "") ? undefined : layeringOf(revision);
   if (layering)
     notes.push("holdfast.toml proposes layers that the code already obeys. Uncomment them to enforce them.");
-  return [OPENING, converted, layering && proposalOf(layering), CLOSING].filter(Boolean).join("\n\n");
+  const ananke = readText(project.requireRepository(), join(project.root, ANANKE_FILE));
+  return [OPENING, converted, ananke && convertQuality(ananke, notes), layering && proposalOf(layering), CLOSING]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function proposalOf({ layers, except }: Layering): string {

@@ -2,13 +2,27 @@ import { type Command, Option } from "commander";
 import type { CHECKS } from "../../gate/checks.ts";
 import type { CheckOptions } from "../../gate/rule-check.ts";
 import { type GateFlags, withGateFlags } from "../flags.ts";
+import { interruptible } from "../interrupt.ts";
 import { inProject, print } from "../output.ts";
+import { addHarnessCommands } from "./harness.ts";
 import { addSpecCommands } from "./spec.ts";
 
 /** Runs one part of the gate, or all of them, and sets the exit code. */
 export async function gate(flags: GateFlags, only?: keyof typeof CHECKS): Promise<void> {
   const { CHECKS: checks, fails, runGate } = await import("../../gate/index.ts");
   const view = await inProject(flags, (workspace) => runGate(workspace, flags, only && [checks[only]]));
+  await print(view, flags);
+  if (fails(view.report, flags.strict)) process.exitCode = 1;
+}
+
+async function gateWithProof(flags: GateFlags): Promise<void> {
+  const [{ fails, runGate }, { provingChecks }] = [
+    await import("../../gate/index.ts"),
+    await import("../../gate/prove.ts"),
+  ];
+  const view = await interruptible((signal) =>
+    inProject(flags, (workspace) => runGate(workspace, flags, provingChecks(signal))),
+  );
   await print(view, flags);
   if (fails(view.report, flags.strict)) process.exitCode = 1;
 }
@@ -29,7 +43,8 @@ export function addGateCommands(program: Command): void {
   withGateFlags(program.command("gate"))
     .description("judge a change by every check, in one verdict")
     .option(...CONFIG_OPTION)
-    .action((flags: GateFlags) => gate(flags));
+    .option("--prove", "also run the edited, deleted and new tests against the other side's code")
+    .action((flags: GateFlags & { prove?: boolean }) => (flags.prove ? gateWithProof(flags) : gate(flags)));
   const command = withGateFlags(program.command("check"))
     .description("check the architecture rules: on the whole project or, with a base, on what a change introduced")
     .option("--diff-only", "judge only what is not committed yet")
@@ -40,4 +55,5 @@ export function addGateCommands(program: Command): void {
   command.options.find(({ long }) => long === "--base")!.description =
     "judge only what changed since the merge base of this and the head";
   addSpecCommands(program);
+  addHarnessCommands(program);
 }
