@@ -51,7 +51,9 @@ export function placeOf({ files, settings, copy }: Ground, folder: string = ".")
 /** Empty if the file cannot be read. */
 export function textOf(file: string): string {
   try {
-    return decode(readFileSync(file));
+    const bytes = readFileSync(file);
+    // PowerShell writes its reports as UTF-16.
+    return bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString("utf16le", 2) : decode(bytes);
   } catch {
     return "";
   }

@@ -133,7 +133,7 @@ async function runPlanned(
   session: Session,
   ground: Ground,
   options: RunOptions & { profile: string; kinds: TestKind[] },
-  { wanted }: Choice,
+  { wanted, keepsUntraced = false }: Choice,
   shard: RunFacts["shard"],
 ): Promise<Planned> {
   // Without a URL there is no service to test, so the kind is absent.
@@ -152,15 +152,14 @@ async function runPlanned(
   const listed: Unit[] = [];
   for (const unit of eligible)
     listed.push(orphans.length > 0 && unit.whole && !shard ? await session.listed(unit) : unit);
-  const chosen = wanted
-    ? selected(ofKinds(listed, options.kinds), wanted, wanted.length > 0 && !options.requirements?.length)
-    : eligible;
+  const chosen = wanted ? selected(ofKinds(listed, options.kinds), wanted, keepsUntraced) : eligible;
   const own = shard ? sharded(chosen, ground.project.root, shard) : chosen;
   for (const unit of own) await session.run(unit);
+  const selectsNothing = wanted?.length === 0 || (eligible.length > 0 && chosen.length === 0 && orphans.length === 0);
   const placed = new Set(listed.flatMap(({ tests }) => tests.flatMap(({ files = [] }) => files)));
   return {
     present: new Set(eligible.flatMap(({ tests }) => tests.map(({ kind }) => kind))),
-    empty: (wanted?.length === 0 && !options.requirements?.length) || (chosen.length > 0 && own.length === 0),
+    empty: (selectsNothing && !options.requirements?.length) || (chosen.length > 0 && own.length === 0),
     unchecked: orphans
       .filter((file) => !placed.has(file))
       .map((what) => ({ what, why: "it is selected, but no engine runs it" })),

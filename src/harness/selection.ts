@@ -20,6 +20,8 @@ export interface Choice {
   /** What made the selection incomplete. */
   widened: Unchecked[];
   base?: string;
+  /** Something changed, so what names no file, such as a declared command, must run too. */
+  keepsUntraced?: boolean;
   /** The changed lines of production code. */
   changed?: Map<string, number[]>;
 }
@@ -40,6 +42,7 @@ export function choose(mode: SelectionMode, options: ChoiceOptions, needsLines: 
     if (mode === "full") return { ...common, widened: [] };
     return {
       ...common,
+      keepsUntraced: requirements.length === 0 && change.paths.length > 0,
       ...(await (mode === "requirement" ? byRequirement(change, requirements) : byGraph(change, mode))),
     };
   });

@@ -75,3 +75,19 @@ test("init converts .ananke/quality.yaml", () => {
   repo.holdfast("init");
   expect(repo.read("holdfast.toml")).toContain("[quality]\ncoverage_threshold = 80\n");
 });
+
+test("removes its copy after Ctrl-C", () => {
+  const { repo, args } = patched("net + net");
+  // A change of this kind cannot be traced, so the command runs.
+  writeFileSync(args[2], `${repo.edit("package.json", "{", '{ "dependencies": { "a": "1" },').git("diff")}\n`);
+  repo.git("checkout", ".");
+  repo.commit({
+    "holdfast.toml": `[[test.command]]\nname = "own"\nrun = ["node", "-e", "process.kill(process.ppid, 'SIGINT'); setInterval(() => {}, 99)"]`,
+  });
+  const TMPDIR = temporaryFolder();
+  expect(holdfast(repo.root, args, { env: { TMPDIR } })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("interrupted"),
+  });
+  expect(readdirSync(TMPDIR).filter((name) => name.startsWith("holdfast-"))).toEqual([]);
+});

@@ -210,3 +210,18 @@ test.each([
 test("refuses XML that declares entities", () => {
   expect(() => parseJunit("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><testsuite/>')).toThrow("declares entities");
 });
+
+test("a declared command runs after a change that no traced test reaches, and its report may be UTF-16", () => {
+  const script = `fs.writeFileSync(process.argv[1], '\\ufeff<testsuite name="s"><testcase name="t"/></testsuite>', "utf16le")`;
+  const repo = repository({ ...SHOP, "holdfast.toml": command(script) }).edit("src/price.js", "return 0", "return 1");
+  expect(ask(repo, "test", "run", "--select", "impact").statuses).toEqual({ "s::t": "pass" });
+});
+
+test("Ctrl-C keeps the results so far", () => {
+  const repo = repository({
+    ...SHOP,
+    "holdfast.toml": command('process.kill(process.ppid, "SIGINT"); setInterval(() => {}, 99)'),
+  });
+  expect(ask(repo, "test", "run")).toMatchObject({ exit: 1, counts: { pass: 2 }, stopped: "the run was interrupted" });
+  expect(repo.holdfast("test", "verify").status).toBe(0);
+});

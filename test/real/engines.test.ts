@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { ask, SHOP } from "../harness/support.ts";
 import { FEES, SOURCE } from "../spec/support.ts";
 import { type Files, repository } from "../support/repository.ts";
+import { runProgram } from "./programs.ts";
 
 const COVERED = "[quality]\ncoverage_threshold = 1\n";
 const IGNORED = "node_modules\ntarget\n_build\ncover\n__pycache__\n.hypothesis\ntest-results\nreports\n";
@@ -135,5 +136,34 @@ test("runs the tests of a requirement that is named, or whose subject the change
   expect(Object.keys(statuses)).toEqual([
     expect.stringContaining("fees.test.ts"),
     expect.stringContaining("fees.test.ts"),
+  ]);
+});
+
+test("prove imports the copy, though an editable install points at the original", () => {
+  const repo = project({
+    ".gitignore": `${IGNORED}.venv`,
+    "lib/price.py": PROJECTS.pytest["price.py"],
+    "test_a.py": "from price import total\ndef test_one(): assert total(1) == 2\n",
+  });
+  runProgram(repo.root, "sh", [
+    "-c",
+    '/usr/bin/python3 -m venv --without-pip --system-site-packages .venv && cd .venv/lib/*/site-packages && echo "$0/lib" >price.pth',
+    repo.root,
+  ]);
+  repo.edit("lib/price.py", "* 2", "* 3").edit("test_a.py", "== 2", "== 3");
+  expect(ask(repo, "test", "prove").proofs).toMatchObject([{ outcome: "behaviour-changed" }]);
+});
+
+test("pytest finds tests by the names in its config", () => {
+  const repo = project({
+    ...PROJECTS.pytest,
+    "test_a.py": "",
+    "check_a.py": PROJECTS.pytest["test_a.py"],
+    "pytest.ini": "[pytest]\npython_files = check_*.py",
+  });
+  expect(outcomes(ask(repo.write({ "test_a.py": null }), "test", "run"), "pytest")).toEqual([
+    "bad fail",
+    "good pass",
+    "off skipped",
   ]);
 });

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
-import { KINDS, type RunContext, type TestAdapter } from "../model.ts";
+import { KINDS, type ProjectFiles, type RunContext, type TestAdapter, type TestDefinition } from "../model.ts";
 import { type Reporting, runReported } from "./events.ts";
 import { PLUGIN } from "./pytest-plugin.ts";
 import { pythonFolderOf, pythonOf, pythonPackage, versionOf } from "./python.ts";
 import { fileTest, scratchFile } from "./tools.ts";
 
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const CONFIGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 const NO_TESTS = 5;
 const OWN_ENGINES = new Set(["mutation", "coverage", "api_schema", "formal", "compile_fail"]);
 
@@ -43,6 +44,14 @@ function launch(
   return runReported(context, command, { env: { ...env, PYTHONPATH }, keep, harmless: [NO_TESTS], separator: "::" });
 }
 
+function discover(project: ProjectFiles): TestDefinition[] {
+  const files = project.files.filter((file) => TEST_FILE.test(file));
+  // A config may give its tests names that no convention knows.
+  const isConfigured = CONFIGS.some((file) => /^\s*python_files\b/m.test(project.read(file)));
+  if (files.length === 0 && isConfigured) return [{ testId: "pytest", kind: "unit", mixed: true }];
+  return files.map((file) => ({ ...fileTest(project, file, pythonFolderOf(project, file)), mixed: true }));
+}
+
 export const pytest: TestAdapter = {
   id: "pytest",
   ...pythonPackage("pytest"),
@@ -51,10 +60,7 @@ export const pytest: TestAdapter = {
     languages: ["python"],
     supportsCoverage: true,
   }),
-  discover: (project) =>
-    project.files
-      .filter((file) => TEST_FILE.test(file))
-      .map((file) => ({ ...fileTest(project, file, pythonFolderOf(project, file)), mixed: true })),
+  discover,
   async listFiles(context) {
     const files: string[] = [];
     const keep: Reporting["keep"] = ({ file }) => {
