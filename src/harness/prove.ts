@@ -38,15 +38,22 @@ const SNAPSHOT = /\.(snap|ambr)$|(^|\/)(__snapshots__|testdata)\//;
 /** What a table or a template fills into a title. */
 const PLACEHOLDER = /%[a-z#$]|\$\{[^}]*\}|\$[\w.]+/;
 
-function isResultOf({ titles, dynamic }: TestCase, result: TestResult): boolean {
+/** Engines add rows and subtests after a name. Failing an exact match, they may also put a module or package before it. */
+function resultsOf({ titles, dynamic }: TestCase, results: readonly TestResult[]): TestResult[] {
   const part = (title: string): string =>
     dynamic ? title.split(PLACEHOLDER).map(escapeRegExp).join("[^]*") : escapeRegExp(title);
-  return new RegExp(`^${titles.map(part).join(" > ")}(\\[[^]*\\])?( > |$)`).test(result.titles?.join(" > ") ?? "\0");
+  const matching = (pattern: string): TestResult[] => {
+    const name = new RegExp(pattern);
+    return results.filter((result) => result.titles && name.test(result.titles.join(" > ")));
+  };
+  const exact = matching(`^${titles.map(part).join(" > ")}(\\[[^]*\\])?( > |$)`);
+  const loose = titles.map((title) => part(title).replaceAll(" ", "[ _]")).join("(?: > |[ $])");
+  return exact.length > 0 ? exact : matching(`(^| > |[.$])${loose}([[(][^]*)?( > |$)`);
 }
 
 function observe(test: TestCase, file: string, results: readonly TestResult[]): Observation {
   const inFile = results.filter((result) => result.file === file);
-  const own = inFile.filter((result) => isResultOf(test, result));
+  const own = resultsOf(test, inFile);
   // An engine's own trouble taints all that it reported.
   const trouble = results.find((result) => !result.file && !result.titles && result.status !== "pass");
   const failure = own.find(({ status }) => status === "fail");

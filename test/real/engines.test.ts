@@ -167,3 +167,35 @@ test("pytest finds tests by the names in its config", () => {
     "off skipped",
   ]);
 });
+
+test.each([
+  [
+    "go",
+    "a.go",
+    "package shop\nfunc One() int { return 11 }",
+    "a_test.go",
+    'package shop\nimport "testing"\nfunc TestOne(t *testing.T) {\n t.Run("is one", func(t *testing.T) {\n if One() != 11 { t.Fatal() }\n })\n}',
+  ],
+  [
+    "cargo",
+    "src/lib.rs",
+    "pub fn one() -> i32 { 11 }",
+    "tests/more.rs",
+    "#[test]\nfn is_one() { assert_eq!(shop::one(), 11); }",
+  ],
+  [
+    "mix",
+    "lib/shop.ex",
+    "defmodule Shop do\n def one, do: 11\nend",
+    "test/a_test.exs",
+    'defmodule ATest do\n use ExUnit.Case\n describe "one" do\n test "is one" do\n assert Shop.one() == 11\n end\n end\nend',
+  ],
+])("prove matches the names that %s gives its tests", (engine, source, code, tests, claims) => {
+  const repo = project({ ...PROJECTS[engine], [source]: code, [tests]: claims })
+    .edit(source, "11", "12")
+    .edit(tests, "11", "12");
+  const seen = ask(repo, "test", "prove").proofs.map(({ outcome, message }) =>
+    outcome === "inconclusive" ? message : outcome,
+  );
+  expect(new Set(seen)).toEqual(new Set(["behaviour-changed"]));
+});
