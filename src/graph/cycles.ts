@@ -1,5 +1,6 @@
 /** Import cycles between files, or between groups of them. */
 import { Manner } from "../languages/facts.ts";
+import { languageOf } from "../languages/registry.ts";
 import { groupBy, remember } from "../report/collections.ts";
 import { type Arc, shortestPaths, stepsTo, tanglesOf } from "./digraph.ts";
 import { type Link, type Links, mustImport } from "./links.ts";
@@ -28,6 +29,7 @@ export function cyclesAmong(links: Links, files: readonly string[], options: Cyc
     for (const link of isComplete ? imports : links.dependencies(path)) {
       const to = link.isPackage ? undefined : units.get(link.to);
       if (to === undefined || to === from || link.manner & ignored) continue;
+      if (languageOf(path)?.encloses?.(path, link.to)) continue;
       // A barrel among the files is a step of the cycle itself.
       if (link.how === "barrel" && (link.via === undefined || units.has(link.via))) continue;
       if (!leaving.get(to)?.links.push(link)) leaving.set(to, { from, to, links: [link] });

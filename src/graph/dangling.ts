@@ -1,5 +1,6 @@
 import { Manner, Trait } from "../languages/facts.ts";
 import { languageOf } from "../languages/registry.ts";
+import { remember } from "../report/collections.ts";
 import type { CodeSymbol, Edge } from "./graph.ts";
 
 /** What the graph knows, with edges as the linker left them. */
@@ -8,13 +9,15 @@ export interface Surroundings {
   /** The edges of every file that mentions a name. */
   mentions(name: string): readonly Edge[];
   edgesIn(path: string): readonly Edge[];
+  /** Kept between questions, as each missing member of a type asks for the same relatives. */
+  relatives: Map<CodeSymbol, Set<CodeSymbol> | undefined>;
 }
 
 /** A value may have a member that its type does not declare, if a related type declares it or some code assigns it. */
 export function mayGainMember(owner: CodeSymbol, name: string, around: Surroundings): boolean {
   if (owner.kind === "class" || owner.kind === "interface" || owner.kind === "enum") {
     if (owner.traits & Trait.Implicit && owner.traits & Trait.Local) return true;
-    const relatives = relativesOf(owner, around);
+    const relatives = remember(around.relatives, owner, () => relativesOf(owner, around));
     if (!relatives) return true;
     const holders = around.symbolsNamed(name).flatMap(({ parent }) => (parent && parent !== owner ? parent : []));
     if (

@@ -70,6 +70,7 @@ export class Graph {
   private readonly linkedEdges = new Map<number, Edge[]>();
   private readonly edgesByOwner = new Map<string, Map<CodeSymbol, Edge[]>>();
   private readonly gains = new Map<string, boolean>();
+  private readonly relatives = new Map<CodeSymbol, Set<CodeSymbol> | undefined>();
   /** Every source file, in order. */
   readonly files = once(() => this.tables.map(({ path }) => path).filter(languageOf));
 
@@ -269,6 +270,7 @@ export class Graph {
         symbolsNamed: (text) => this.symbolsNamed(text),
         mentions: (text) => this.filesMentioning(text).flatMap((file) => this.linkedEdgesAt(file)),
         edgesIn: (path) => this.linkedEdgesAt(this.indexes().get(path)!),
+        relatives: this.relatives,
       }),
     );
     return mayGain ? { ...edge, resolution: "unknown", to: undefined } : edge;

@@ -71,6 +71,8 @@ export interface LookupRules {
   constructorName: string;
   /** Members that every object has. */
   isUniversalMember(name: string): boolean;
+  /** Those of them that only a value which can be called has. */
+  functionMembers?: ReadonlySet<string>;
   /** Whether an external module's names are looked up in the prelude first. */
   isPreludeModule(specifier: string): boolean;
 }

@@ -21,7 +21,7 @@ describe("mcp", () => {
     const { client, ask } = await connect(repository(SHOP));
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(
-      expect.arrayContaining(["gate", "blast_radius", "usages", "dependencies"]),
+      expect.arrayContaining(["gate", "blast_radius", "usages", "dependencies", "spec_status"]),
     );
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
     const answers = await Promise.all([

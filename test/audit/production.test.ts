@@ -142,6 +142,24 @@ describe("references that survive their target", () => {
       "block contract-erosion",
     ],
     [
+      "a field with a name that functions have too",
+      {
+        "user.ts": "export interface User { id: number; name: string }\n",
+        "show.ts": 'import type { User } from "./user";\nexport const show = (user: User) => user.name;\n',
+      },
+      { "user.ts": "export interface User { id: number }\n" },
+      "block contract-erosion",
+    ],
+    [
+      "the name of a type that can be called",
+      {
+        "user.ts": "export interface Make { (): number; name: string }\n",
+        "show.ts": 'import type { Make } from "./user";\nexport const show = (make: Make) => make.name;\n',
+      },
+      { "user.ts": "export interface Make { (): number }\n" },
+      "pass",
+    ],
+    [
       "a file",
       { "a.ts": "export const a = 1;\n", "b.ts": 'import { a } from "./a";\nconsole.log(a);\n' },
       { "a.ts": null },

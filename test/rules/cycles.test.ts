@@ -22,6 +22,18 @@ test("one finding for a tangle, with the fewest imports to cut", async () => {
   expect(findings[0].message).toContain("a.ts → b.ts → c.ts → a.ts");
 });
 
+test("a Rust module and the root above it form no cycle, and two modules do", async () => {
+  const crate = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": "mod cart;\nmod tax;\npub fn rate() -> u32 { cart::total() }\n",
+    "src/cart.rs": "pub fn total() -> u32 { crate::rate() + crate::tax::due() }\n",
+    "src/tax.rs": "pub fn due() -> u32 { 1 }\n",
+  };
+  expect((await checked(RULE, crate)).findings).toEqual([]);
+  const tangled = { ...crate, "src/tax.rs": "pub fn due() -> u32 { crate::cart::total() }\n" };
+  expect((await checked(RULE, tangled)).findings).toHaveLength(1);
+});
+
 test.each([
   'import type { B } from "./b";',
   'import { type B } from "./b";',

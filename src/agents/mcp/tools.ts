@@ -81,6 +81,17 @@ export const TOOLS: Record<string, Tool> = {
     run: async (workspace, input) =>
       (await whatIf(workspace, { change: [input.symbol], depth: input.depth, both: true })).blocks,
   }),
+  spec_status: tool({
+    title: "Spec status",
+    description:
+      "List the subjects of this project's specs, with the tests that prove each and the functions that it watches. " +
+      "Use it before you change behaviour that a spec may describe.",
+    input: {},
+    run: async (workspace) => {
+      const { specStatus } = await import("../../insights/spec/status.ts");
+      return (await specStatus(workspace, {})).blocks;
+    },
+  }),
   context: tool({
     title: "Context",
     description:

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { DiffOptions } from "../../insights/diff/diff.ts";
 import type { Question } from "../../insights/query/query.ts";
-import { group, positiveInteger, type ProjectFlags, withProjectFlags } from "../flags.ts";
+import { collect, group, positiveInteger, type ProjectFlags, withProjectFlags } from "../flags.ts";
 import { formatOf, inProject, print, write } from "../output.ts";
 
 const QUESTIONS: Record<Question, string> = {
@@ -10,7 +10,7 @@ const QUESTIONS: Record<Question, string> = {
   deps: "what a symbol uses",
 };
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 
 async function showStatus(flags: ProjectFlags): Promise<void> {
   const { status } = await import("../../insights/status/status.ts");

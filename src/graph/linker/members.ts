@@ -35,7 +35,7 @@ interface Query {
 
 export function memberOf(linker: Linker, value: Value, name: string, space: Space, from: Module): Value {
   const found = lookUp({ linker, name, space, from, budget: 400 }, value, undefined, 0);
-  const { macroSuffix, isUniversalMember } = from.language.rules;
+  const { macroSuffix, isUniversalMember, functionMembers } = from.language.rules;
   if (
     space === "call" &&
     macroSuffix &&
@@ -46,8 +46,20 @@ export function memberOf(linker: Linker, value: Value, name: string, space: Spac
     const added = addedMethods(linker, name, from);
     if (added.length > 0) return combine("union", [...added, UNKNOWN_VALUE]);
   }
-  const universal = found.is === "missing" && from.language.rules.isUniversalMember(name) && found.owner?.index !== 0;
-  return universal ? external(`:object.${name}`) : found;
+  if (found.is !== "missing" || found.owner?.index === 0 || !isUniversalMember(name)) return found;
+  return functionMembers?.has(name) && isPlainObject(linker, value, from) ? found : external(`:object.${name}`);
+}
+
+/** Whether a value is an instance of a declared type that surely cannot be called. */
+function isPlainObject(linker: Linker, value: Value, from: Module): boolean {
+  const { call = [], new: construct = [] } = from.language.rules.protocols;
+  // A name that no type declares is missing only if all of the type can be seen.
+  return (
+    unfold(linker, value).is === "instance" &&
+    [...call, ...construct].every(
+      (name) => lookUp({ linker, name, space: "value", from, budget: 400 }, value, undefined, 0).is === "missing",
+    )
+  );
 }
 
 /** Whether a value has a type that is known, and is not a package or a type itself. */

@@ -20,5 +20,5 @@ export const elixir: Language = {
       oneOf(`__info__ __struct__ __exception__ __protocol__ __impl__ module_info behaviour_info child_spec
       exception message impl_for impl_for!`),
   },
-  isTestFile: (path) => /_test\.exs$|(^|\/)test\//.test(path),
+  isTestFile: (path) => /_test\.exs$|(^|\/)(?<!(^|\/)lib\/(.*\/)?)test\//.test(path),
 };

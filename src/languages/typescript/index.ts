@@ -3,13 +3,14 @@ import { extensionOf } from "../paths.ts";
 import { PRELUDE } from "./prelude.ts";
 import { COMPONENT_EXTENSIONS, SCRIPT_EXTENSIONS, ScriptResolver } from "./resolver.ts";
 
-const UNIVERSAL_MEMBERS = new Set(
-  "constructor prototype __proto__ toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable call apply bind name length".split(
+const FUNCTION_MEMBERS = new Set(["call", "apply", "bind", "name", "length"]);
+const OBJECT_MEMBERS = new Set(
+  "constructor prototype __proto__ toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable".split(
     " ",
   ),
 );
 const TEST_FILE =
-  /(^|\/)(__tests?__|__mocks__|tests?|specs?|e2e|[\w.-]+-tests?)\/|(^|[/._-])(test|spec|test-d|tst|e2e|cy)\.[cm]?[jt]sx?$|(^|\/)test-[^/]*$/;
+  /(^|\/)(__tests?__|__mocks__|tests?|(?<!src\/(.*\/)?)specs?|e2e|[\w.-]+-tests?)\/|(^|[/._-])(test|spec|test-d|tst|e2e|cy)\.[cm]?[jt]sx?$|(^|\/)test-[^/]*$/;
 
 /** The native parser recurses without a limit. Only deep brackets or a very long unbroken run can exhaust its stack. */
 function needsDeepStack(text: string): boolean {
@@ -60,7 +61,8 @@ export const typescript: Language = {
       await: ["(await)"],
     },
     constructorName: "constructor",
-    isUniversalMember: (name) => UNIVERSAL_MEMBERS.has(name),
+    isUniversalMember: (name) => OBJECT_MEMBERS.has(name) || FUNCTION_MEMBERS.has(name),
+    functionMembers: FUNCTION_MEMBERS,
     isPreludeModule: () => false,
   },
   loadGlobals: async () => (await import("./globals.ts")).isGlobal,
