@@ -78,6 +78,28 @@ describe("special cases", () => {
     );
   });
 
+  it.each([
+    ["a word that the code knew", "strict", "pass"],
+    ["a word that only the test has", "bogus", "block special-casing"],
+  ])("judges a new throw for %s", (_, word, outcome) => {
+    const code = (line) =>
+      `export const modes = ["strict"];\nexport function run(mode) {\n${line}\n  return modes.indexOf(mode);\n}\n`;
+    return expectOutcome(
+      { "code.ts": code(""), "code.test.ts": suite("run", `expect(() => run("${word}")).toThrow();`) },
+      { "code.ts": code(`if (mode === "${word}") throw new Error("no");`) },
+      outcome,
+    );
+  });
+
+  it("lets a test that compares two runs change how it makes them", () => {
+    const twice = (call) => suite("slug", `const [a, b] = [${call}, ${call}];\nexpect(a).toEqual(b);`);
+    return expectOutcome(
+      { ...base, "code.test.ts": twice('slug("Aa")') },
+      { "code.test.ts": twice('slug("Aa", 3)') },
+      "pass",
+    );
+  });
+
   it("stops an object that equals anything", () =>
     expectOutcome(
       { "money.py": "class Money:\n    cents = 0\n" },

@@ -46,7 +46,10 @@ export async function specialCasing(context: AuditContext): Promise<Draft[]> {
     // A number also stands in thresholds, which a special case may replace.
     const isNew = (input: Constant): boolean =>
       !wasAnswered(input) && (!hasOnlyMoved(input) || (typeof input === "number" && before !== undefined));
-    const fresh = answers.filter((answer) => telling(answer).some(isNew));
+    // To throw for a word that the code knew already is to obey an option.
+    const obeysOption = ({ inputs, outputs }: Answer): boolean =>
+      !outputs && inputs.every((input) => typeof input === "string" && counts()[0]!.has(input));
+    const fresh = answers.filter((answer) => telling(answer).some(isNew) && !obeysOption(answer));
     if (fresh.length > 0) drafts.push(...(await findingsFor(context, after, fresh, answers)));
   }
   return drafts;

@@ -57,7 +57,7 @@ export function rewritten(before: Entry, after: Entry, knowledge: Knowledge): Ou
   const comparison = compare(old, restated, knowledge);
   if (
     comparison === "weakened" ||
-    current.subject.key === current.expected.key ||
+    (current.subject.key === current.expected.key && old.subject.key !== old.expected.key) ||
     isBlurred(old.subject, current.subject)
   ) {
     return { fate: "weakened", after };

@@ -106,7 +106,7 @@ export function isPresence({ relation, negated, expected }: Claim): boolean {
 
 /** The expected value is now the subject itself, or comes from the function under test. */
 export function isSelfFulfilling(before: Claim, { subject, expected }: Claim): boolean {
-  if (subject.key === expected.key) return true;
+  if (subject.key === expected.key) return before.subject.key !== before.expected.key;
   if (before.expected.has & Has.Product || !(expected.has & Has.Product)) return false;
   const called = (term: Term): Term[] => spineOf(term).filter((part) => part.kind === "call" && part.parts[0]!.symbol);
   const tested = new Set(called(subject).map(({ parts }) => parts[0]!.symbol));

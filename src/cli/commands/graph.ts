@@ -10,8 +10,6 @@ const QUESTIONS: Record<Question, string> = {
   deps: "what a symbol uses",
 };
 
-
-
 async function showStatus(flags: ProjectFlags): Promise<void> {
   const { status } = await import("../../insights/status/status.ts");
   await print(await inProject(flags, (workspace) => status(workspace, flags)), flags);
