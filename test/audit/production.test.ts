@@ -96,7 +96,7 @@ describe("special cases", () => {
     return expectOutcome(
       { ...base, "code.test.ts": twice('slug("Aa")') },
       { "code.test.ts": twice('slug("Aa", 3)') },
-      "pass",
+      "pass expectation-changed",
     );
   });
 
