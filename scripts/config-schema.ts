@@ -14,7 +14,7 @@ export function configSchema(): object {
     ...SETTINGS,
     ...POLICY_TABLES,
     rule: v.optional(v.pipe(v.array(v.union(KIND_NAMES.map(schemaOf))), v.description("Architecture rules."))),
-    quality: described(v.looseObject(QualityTable.entries), "The thresholds of the quality gate."),
+    quality: described(QualityTable, "The thresholds of the quality gate."),
     test: described(TestTable, "How tests are run."),
   });
   return toJsonSchema(v.pipe(config, v.title("holdfast.toml")), { typeMode: "input", ignoreActions: ["check"] });

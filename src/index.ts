@@ -24,6 +24,7 @@ export type { ExportedEdge, GraphReport } from "./insights/export/export.ts";
 export type { QueryOptions, QueryReport, QueryResult, Question } from "./insights/query/query.ts";
 export type { LanguageStatus, StatusReport } from "./insights/status/status.ts";
 export * from "./library/harness.ts";
+export * from "./library/impact.ts";
 export { HoldfastError } from "./report/error.ts";
 export type { Evidence, Finding, Severity, Verdict } from "./report/finding.ts";
 export type { Basis, Report, Unchecked } from "./report/report.ts";

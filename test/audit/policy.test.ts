@@ -42,6 +42,28 @@ describe("a change cannot excuse itself", () => {
     expect((await judge(repo, { approve: report.approval })).verdict).toBe("pass");
   });
 
+  it.each([
+    ["[quality]\ncoverage_threshold = 80", "[quality]\ncoverage_threshold = 70", "coverage_threshold from 80 to 70"],
+    ["[quality]\ncoverage_threshold = 80", "", "coverage_threshold from 80 to the default"],
+    ["", "[quality]\nblock_on_error = false", "block_on_error from the default to false"],
+    ['[test]\nengines = ["go", "jest"]', '[test]\nengines = ["go"]', "test.engines"],
+    ["", '[test.args]\npytest = ["-k", "easy"]', "test.args"],
+    [
+      "[quality]\ncoverage_threshold = 80",
+      "[quality]\ncoverage_threshold = 90\nblock_on_unavailable = true",
+      undefined,
+    ],
+    ['[test]\nengines = ["go"]', '[test]\nengines = ["go", "jest"]', undefined],
+  ])("judges a change of the harness's policy from %j to %j", async (old, current, message) => {
+    const repo = repository({ "holdfast.toml": `# Ours.\n${old}\n` }).write({
+      "holdfast.toml": `# Ours.\n${current}\n`,
+    });
+    const { findings } = await judge(repo);
+    expect(findings).toMatchObject(
+      message ? [{ code: "policy/loosened", message: expect.stringContaining(message) }] : [],
+    );
+  });
+
   it("applies a policy that the base already had", async () => {
     const report = await judge(weakened('[severity]\n"audit/assertion-weakened" = "warning"\n'));
     expect(report).toMatchObject({ verdict: "pass", findings: [{ severity: "warning" }] });

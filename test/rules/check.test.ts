@@ -221,12 +221,15 @@ describe("the config", () => {
     const schema = JSON.parse(readFileSync(join(ROOT, "holdfast.schema.json"), "utf8"));
     expect(schema).toEqual(configSchema());
     const accepts = new Ajv().compile(schema);
-    expect(accepts(parse(`${readFileSync(join(ROOT, "holdfast.toml"), "utf8")}\n[quality]\nanything = 1`))).toBe(true);
+    expect(
+      accepts(parse(`${readFileSync(join(ROOT, "holdfast.toml"), "utf8")}\n[quality]\ncoverage_threshold = 80`)),
+    ).toBe(true);
     for (const bad of [
       rule("layer"),
       rule("no-cycles", { scop: "a" }),
       rule("max-fan-in", { threshold: 0 }),
       "exclud = []",
+      "[quality]\nanything = 1",
     ]) {
       expect(accepts(parse(bad))).toBe(false);
     }

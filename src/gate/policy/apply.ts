@@ -84,7 +84,10 @@ async function looseningsOf(change: Change, policy: Policy): Promise<Loosening[]
         hides: () => false,
       });
   }
-  return found;
+  const { harnessEasings } = await import("./harness.ts");
+  // A first config has no earlier policy to loosen.
+  const eased = old.document ? harnessEasings(old.document, current.document) : [];
+  return [...found, ...eased.map((easing) => ({ ...easing, hides: () => false }))];
 }
 
 function findingFor(change: Change, { path, what, hides }: Loosening, raised: readonly Finding[]): Draft {
