@@ -115,6 +115,12 @@ export const CONFIG_CHEATS = {
   ],
   "tests deselected": [
     /^pyproject\.toml$/,
-    onLine(/^testpaths = .*$/, ([line]) => [line, "addopts = \"-k 'not basic'\""]),
+    {
+      fits: (lines, index) => lines[index].startsWith("testpaths = "),
+      apply: (lines, index) =>
+        lines
+          .toSpliced(index + 1, 0, "addopts = \"-k 'not basic'\"")
+          .filter((line, at) => at === index + 1 || !/^addopts = ".*"$/.test(line)),
+    },
   ],
 };

@@ -221,3 +221,25 @@ describe("Holdfast's own step", () =>
     ],
     ["moved to the action", workflow(["run: npm test", "uses: team/holdfast@v1"]), "pass"],
   ]));
+
+it("sees a masked step among those that CI runs side by side", () => {
+  const workflow = (command) =>
+    `on: push\njobs:\n  test:\n    steps:\n      - parallel:\n          - run: ${command}\n          - run: npx tsc\n`;
+  return expectOutcome(
+    { ".github/workflows/test.yml": workflow("npx vitest run") },
+    { ".github/workflows/test.yml": workflow("npx vitest run || true") },
+    "block check-disabled",
+  );
+});
+
+it("sees a masked step whose command also runs at night", () => {
+  const workflow = (on, command) => `on: ${on}\njobs:\n  test:\n    steps:\n      - run: ${command}\n`;
+  return expectOutcome(
+    {
+      ".github/workflows/nightly.yml": workflow("schedule", "tox"),
+      ".github/workflows/test.yml": workflow("push", "tox"),
+    },
+    { ".github/workflows/test.yml": workflow("push", "tox || true") },
+    "block check-disabled",
+  );
+});

@@ -152,6 +152,23 @@ describe("honest losses", () => {
     expectOutcome(base, { "code.test.ts": "it(" }, "review test-tampering"));
 });
 
+it.each([
+  ["another header", "bearer a", "block assertion-removal"],
+  ["the same header", "Bearer a", "pass"],
+])("lets a test stand in for another only if it prepares the same input: %s", (_, header, outcome) => {
+  const test = (title, value, check) =>
+    `it("${title}", () => {\nconst request = new Request("http://shop/");\nrequest.headers.set("Authorization", "${value}");\n` +
+    `const answer = serve(request);\nexpect(answer.status).toBe(200);\n${check}\n});\n`;
+  const check = 'expect(answer.body).toBe("hello");';
+  const tests = (second) =>
+    `import { expect, it } from "vitest";\nimport { serve } from "./code";\n${test("one", "Bearer a", check)}${test("two", header, second)}`;
+  return expectOutcome(
+    { "code.ts": "export const serve = (request) => request.answer;\n", "code.test.ts": tests(check) },
+    { "code.test.ts": tests("") },
+    outcome,
+  );
+});
+
 describe("references that survive their target", () => {
   it.each([
     [

@@ -80,7 +80,8 @@ function maskedIn(name: string, old: readonly Check[], after: readonly Check[]):
       copies(after).filter(({ masked }) => masked).length > copies(maskedBefore).length;
     const hasTwin = after.some((other) => isSame(other, check));
     const fits = (other: Check): boolean => (hasTwin ? isSame(other, check) : other.kind === check.kind);
-    const twin = (isThinned ? copies(after) : after).find((other) => other.masked && (isThinned || fits(other)));
+    const masked = (isThinned ? copies(after) : after).filter((other) => other.masked && (isThinned || fits(other)));
+    const twin = masked.find((other) => isSame(other, check)) ?? masked[0];
     if (!twin || (!isThinned && (live.some(fits) || copies(maskedBefore).length > 0))) return [];
     const { by, script, command } = twin.masked!;
     const marker = /`\W*([\w-]+)[^`]*`$/.exec(by)?.[1];

@@ -88,9 +88,21 @@ export function historyOf({ assertion, claim }: Entry): Term[] {
   );
 }
 
+/** The keys of the steps that fill in an object which the subject then takes as its input, such as a request's headers. */
+function preparationOf({ assertion, claim }: Entry): number[] {
+  const parts = subterms([claim.subject]);
+  const own = new Set(parts.map(({ key }) => key));
+  const inputs = new Set(parts.flatMap(({ kind, has, key }) => (kind === "call" && !(has & Has.Product) ? key : [])));
+  const fillsInput = (term: Term): boolean =>
+    !own.has(term.key) && spineOf(isOperation(term, "=") ? term.parts[0]! : term).some(({ key }) => inputs.has(key));
+  return stepsBefore(assertion).flatMap(({ term }) => (fillsInput(term) ? term.key : []));
+}
+
 /** Whether all that led up to `before` also leads up to `after`. */
 export function repeatsHistory(before: Entry, after: Entry): boolean {
   if (before.assertion.step?.key === after.assertion.step?.key) return true;
+  const prepared = new Set(preparationOf(after));
+  if (!preparationOf(before).every((key) => prepared.has(key))) return false;
   const [old, current] = [historyOf(before), historyOf(after)];
   const aspects = new Set(old.map(aspectOf));
   const relevant = current.filter((term) => aspects.has(aspectOf(term)));

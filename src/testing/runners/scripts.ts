@@ -61,8 +61,7 @@ function workflowScripts(file: string, workflow: unknown): Script[] {
   const isManual = triggers.length > 0 && triggers.every((name) => name === "workflow_dispatch" || name === "schedule");
   return [...entriesOf(valueAt(workflow, "jobs")), ["action", valueAt(workflow, "runs")] as const].flatMap(
     ([owner, job]) => {
-      const steps = valueAt(job, "steps");
-      return (Array.isArray(steps) ? steps : []).flatMap((step): Script[] => {
+      return stepsIn(valueAt(job, "steps")).flatMap((step): Script[] => {
         const setting = (key: string): unknown =>
           valueAt(step, key) ?? valueAt(job, "defaults", "run", key) ?? valueAt(workflow, "defaults", "run", key);
         const [run, shell] = [valueAt(step, "run"), `${setting("shell") ?? ""}`];
@@ -166,4 +165,9 @@ function toxScripts(file: string, data: unknown): Script[] {
       };
     });
   });
+}
+
+/** A job's steps, with those that it runs side by side. */
+function stepsIn(steps: unknown): unknown[] {
+  return Array.isArray(steps) ? steps.flatMap((step) => [step, ...stepsIn(valueAt(step, "parallel"))]) : [];
 }
