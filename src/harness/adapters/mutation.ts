@@ -102,6 +102,7 @@ const MUTMUT_KILLS: Record<string, boolean> = {
   survived: false,
   suspicious: false,
   "no tests": false,
+  "caught by type check": true,
 };
 
 export const mutmut: TestAdapter = {
