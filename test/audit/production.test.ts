@@ -169,6 +169,19 @@ it.each([
   );
 });
 
+it.each([
+  ["a step", 'root.querySelector("button").click();', "block assertion-removal"],
+  ["nothing", "", "pass"],
+])("judges the loss of an assertion that is made again after %s", (_, step, outcome) => {
+  const check = 'expect(root.innerHTML).toBe("<p>0</p>");';
+  const test = (first) => suite("render", `const root = document.body;\nrender(root);\n${first}\n${step}\n${check}`);
+  return expectOutcome(
+    { "code.ts": "export const render = (root) => root.append(0);\n", "code.test.ts": test(check) },
+    { "code.test.ts": test("") },
+    outcome,
+  );
+});
+
 describe("references that survive their target", () => {
   it.each([
     [

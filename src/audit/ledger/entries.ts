@@ -116,6 +116,11 @@ export function repeatsHistory(before: Entry, after: Entry): boolean {
   );
 }
 
+/** Whether a test makes the same claim twice with a step between, so that each says something of its own. */
+export function isAtAnotherMoment(before: Entry, after: Entry): boolean {
+  return before.claim.key === after.claim.key && before.assertion.step?.key !== after.assertion.step?.key;
+}
+
 /** Whether much the same led up to both. */
 export function sharesHistory(before: Entry, after: Entry): boolean {
   const [old, current] = [historyOf(before), historyOf(after)];

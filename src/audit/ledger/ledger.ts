@@ -4,7 +4,16 @@
  */
 import { groupBy } from "../../report/collections.ts";
 import { IMPLICIT, isLive, type TestCase } from "../../testing/model.ts";
-import { entriesOf, type Entry, isForced, isInForce, Pool, repeatsHistory, sharesHistory } from "./entries.ts";
+import {
+  entriesOf,
+  type Entry,
+  isAtAnotherMoment,
+  isForced,
+  isInForce,
+  Pool,
+  repeatsHistory,
+  sharesHistory,
+} from "./entries.ts";
 import { Fates } from "./fates.ts";
 import { isImplied } from "./implication.ts";
 import type { Loss } from "./loss.ts";
@@ -59,6 +68,7 @@ export function account(
       const own = successors.get(entry.test);
       const covers = (other: Entry): boolean =>
         isInForce(entry.assertion, other.assertion) &&
+        !(taken.has(other) && other.test === own && isAtAnotherMoment(entry, other)) &&
         (taken.has(other) || unchanged.has(other.test)
           ? repeatsHistory(entry, other)
           : other.test === own || sharesHistory(entry, other));
